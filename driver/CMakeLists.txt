@@ -11,7 +11,7 @@ elseif(HAVE_STATIC_LIBSTDCXX AND NOT GPU_LD_SANITIZE AND NOT GPU_LD_FUZZ)
   target_link_options(gpu-ld PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 
-set(other_names gpu-cc gpu-c++ gpu-fc)
+set(other_names gpu-cc gpu-c++ gpu-fc gpu-nvcc)
 foreach(name IN LISTS other_names)
   add_custom_command(TARGET gpu-ld POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink gpu-ld $<TARGET_FILE_DIR:gpu-ld>/${name})

@@ -20,6 +20,7 @@
 #include "gpu_ld/support/log.hpp"
 #include "gpu_ld/support/signals.hpp"
 #include "gpu_ld/support/watch.hpp"
+#include "gpu_ld/toolchain/real_nvcc.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -62,7 +63,9 @@ Ending link(const Probes& probes, const CompilePlan& compiles, std::optional<Inp
   if (!outcome.failed()) return 0;
   require_unchanged_inputs();
   report_failure(outcome, link, compiles.objects);
-  return outcome.status;
+  // nvlink reports an undefined symbol as 255, which tells xargs to stop and looks like a signal to a shell.
+  const bool is_nvlinks = outcome.status == 255 && outcome.tool == Outcome::Tool::nvlink;
+  return is_nvlinks && !probes.request.as_nvcc ? 1 : outcome.status;
 } catch (const std::exception&) {
   require_unchanged_inputs();  // Whatever else went wrong may be only a symptom.
   throw;
@@ -78,7 +81,7 @@ Ending build(const Probes& probes, std::optional<Inputs> named = {}, std::option
   // A link's plan depends on what its .cu sources compile to, so these run under --explain too.
   if (const Outcome outcome = run_compiles(compiles, request.options); outcome.failed()) {
     report_failure(outcome);
-    if (!compiles.nvcc_host->is_accepted)
+    if (compiles.nvcc_host && !compiles.nvcc_host->is_accepted)
       log::error({compiles.nvcc_host->reason,
                   {"install an older g++, such as Debian's g++-12, or name one with NVCC_CCBIN"}});
     return outcome.status;
@@ -123,6 +126,16 @@ Ending start(const Probes& probes) {
               {"use a regular file, or name -lcudart so that gpu-ld knows from the start"});
 }
 
+Ending leave_to_nvcc(const Request& request) {
+  Command nvcc = request.real_nvcc.value();
+  append(nvcc.argv, request.as_nvcc->line);
+  if (request.options.explain == Explain::no) return nvcc;
+  Explanation explanation;
+  explanation.steps.push_back({{"nvcc does it all, as " + request.as_nvcc->why_left, nvcc}});
+  print(explanation, request.options.explain);
+  return 0;
+}
+
 Ending drive(const Call& call) {
   Request request = parse(call);
   const Options& options = request.options;
@@ -140,6 +153,12 @@ Ending drive(const Call& call) {
   if (options.print || options.cache_clear || options.cache_stats || options.help || options.version)
     return 0;
 
+  if (request.as_nvcc) {
+    request.real_nvcc = find_real_nvcc(request.program, options, answers);
+    if (!request.as_nvcc->why_left.empty() || line_is_final()) return leave_to_nvcc(request);
+  }
+  // For nvcc, a project may well name gpu-c++ as the host compiler.
+  if (request.nvcc && leads_back_to_us(options.host)) request.options.host.clear();
   const Host host = find_host(request.program, options.host, request.target_flags());
   // From version 15 on, gcc reads a backslash in a response file as a shell does.
   if (request.escaping_matters) {

@@ -28,4 +28,4 @@ _gpu_ld() {
   return 0
 }
 
-complete -o default -F _gpu_ld gpu-ld gpu-cc gpu-c++ gpu-fc
+complete -o default -F _gpu_ld gpu-ld gpu-cc gpu-c++ gpu-fc gpu-nvcc

@@ -3,7 +3,8 @@
 namespace gpu_ld {
 
 void DeviceCodeSize::add(const fatbin::Fatbin& code) {
-  for (const fatbin::Entry& entry : code.entries) bytes_[entry.name()] += entry.footprint;
+  for (const fatbin::Entry& entry : code.entries)
+    bytes_[entry.name()] += entry.offset == 0 ? entry.bytes.size() : 0;
 }
 
 void DeviceCodeSize::check() const {

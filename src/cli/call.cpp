@@ -1,6 +1,6 @@
 #include "gpu_ld/cli/call.hpp"
 
-#include "gpu_ld/cli/options.hpp"
+#include "gpu_ld/cli/gpu_nvcc.hpp"
 #include "gpu_ld/cli/wrapper.hpp"
 #include "gpu_ld/formats/elf.hpp"
 #include "gpu_ld/support/environment.hpp"
@@ -38,7 +38,7 @@ bool is_script_by_path(const std::string& word) {
 }  // namespace
 
 bool is_own_name(std::string_view program) {
-  return is_one_of(file_name_of(program), {"gpu-ld", "gpu-cc", "gpu-c++", "gpu-fc"});
+  return is_one_of(file_name_of(program), {"gpu-ld", "gpu-cc", "gpu-c++", "gpu-fc", "gpu-nvcc"});
 }
 
 Call read_call(const Strings& argv) {
@@ -48,7 +48,7 @@ Call read_call(const Strings& argv) {
   std::span<const std::string> rest = call.arguments;
   while (!rest.empty() && own_option_length(rest) != 0) rest = rest.subspan(own_option_length(rest));
   const bool is_under_gcc = !variable("COLLECT_GCC").empty();
-  if (rest.empty() || (!is_under_gcc && call.program != "gpu-ld")) return call;
+  if (rest.empty() || is_nvccs_name(call.program) || (!is_under_gcc && call.program != "gpu-ld")) return call;
   const std::string first = rest.front();
   const auto path = program_named(first);
   if (!path) return call;
@@ -60,8 +60,6 @@ Call read_call(const Strings& argv) {
     return {Call::Form::wrapper, variable("COLLECT_GCC"), own, wrapped};
   }
   if (call.program != "gpu-ld" || !(is_named_like_a_compiler(first) || is_script_by_path(first))) return call;
-  if (file_name_of(first) == "nvcc")
-    throw Error("nvcc cannot be the host compiler", {"leave it out: gpu-ld takes nvcc's options itself"});
   own.insert(own.end(), rest.begin() + 1, rest.end());
   return {Call::Form::launcher, is_own_name(first) ? file_name_of(first) : first, own};
 }

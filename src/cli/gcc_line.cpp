@@ -14,7 +14,7 @@ bool Argument::is_compiler_flag() const {
   using enum Effect;
   return is_target_flag() ||
          is_one_of(effect, {none, standard, no_warnings, forced_include, forced_macros, dialect, not_for_cuda,
-                            clang_cuda, clang_cuda_path, wrapper, openacc, openmp, sanitize});
+                            clang_cuda, clang_cuda_path, wrapper, openacc, openmp, sanitize, lto, no_lto});
 }
 
 void read_gcc_words(std::span<const std::string> words, Arguments& arguments) {

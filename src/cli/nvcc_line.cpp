@@ -8,162 +8,108 @@
 namespace gpu_ld {
 namespace {
 
+using nvcc::Use;
 using Words = std::span<const std::string>;
 
 constexpr int deepest_options_file = 15;  // As in nvcc.
 
-// gcc's -Werror takes no separate value, and after `=` it names other warnings.
-bool names_nvccs_warnings(std::string_view list) {
-  return is_one_of(list.substr(0, list.find(',')),
-                   {"all-warnings", "cross-execution-space-call", "reorder", "default-stream-launch",
-                    "missing-launch-bounds", "ext-lambda-captures-this", "deprecated-declarations"});
+std::optional<nvcc::Match> match_nvcc_option(Words words) {
+  auto match = nvcc::match(words);
+  return match && has_nvccs_value(*match) ? match : std::nullopt;
 }
 
-std::optional<Match> match_nvcc_option(Words words) {
-  auto match = match_option(Tool::nvcc, words);
-  if (!match) return match;
-  // Apple's compilers have an -arch too, and gcc has other options that start with -t.
-  const Effect effect = match->spec->effect;
-  if (effect == Effect::architecture &&
-      !starts_with_any(match->value, {"sm_", "compute_", "lto_", "native", "all"})) {
-    return std::nullopt;
-  }
-  if (effect == Effect::warnings_as_errors && !names_nvccs_warnings(match->value)) return std::nullopt;
-  if (effect == Effect::threads && !parse_number(replace_all(match->value, "=", ""))) return std::nullopt;
-  return match;
+// gcc could read `-odir=out` and `-odir out` as an output called dir, but nobody means that.
+bool is_only_nvccs(const nvcc::Match& match) {
+  const std::string_view name = match.option->short_name;
+  if (!match.is_shared || !is_one_of(name, {"-Xlinker", "-odir", "-ldir"})) return !match.is_shared;
+  return match.words.size() == 1 || (name != "-Xlinker" && is_folder(match.value));
 }
 
 // The length of whatever is not nvcc's at the start of `words`.
 std::size_t other_length(Words words) {
   if (const std::size_t length = own_option_length(words)) return length;
   // gcc would read a last -gencode as a debugging level.
-  if (words.size() == 1 && !match_option(Tool::nvcc, words)) {
-    const auto nvcc = match_option(Tool::nvcc, Strings{words.front(), ""});
-    if (nvcc && !nvcc->spec->is_ambiguous) throw Error(fmt::format("{} needs a value", words.front()));
+  if (words.size() == 1 && !nvcc::match(words)) {
+    const auto match = nvcc::match(Strings{words.front(), ""});
+    if (match && !match->is_shared) throw Error(fmt::format("{} needs a value", words.front()));
   }
   const auto match = match_option(Tool::gcc, words);
   return match ? match->length : 1;
 }
 
-// nvcc cuts a list at its commas and leaves the pieces to a shell, which cuts them at spaces and removes
-// quotes. A comma that is escaped or in double quotes stays.
-Strings split_list(std::string list) {
-  bool quoted = false;
-  for (std::size_t i = 0; i < list.size(); ++i) {
-    if (list[i] == '\\') {
-      ++i;
-    } else if (list[i] == '"') {
-      quoted = !quoted;
-    } else if (list[i] == ',' && !quoted) {
-      list[i] = ' ';
-    }
+void refuse_if_only_nvcc_can(const nvcc::Match& match) {
+  const std::string name = match.words.front().substr(0, match.words.front().find('='));
+  if (match.option->use == Use::nvcc_alone) {
+    throw Error(fmt::format("{} asks for something that only nvcc does", name),
+                {"run this line with gpu-nvcc, which takes all of nvcc's options"});
   }
-  return split_response_file(list);
+  // Either meaning, in place of the other, would give a broken program and no message.
+  if (match.option->use == Use::entries && match.is_shared) {
+    throw Error("-e names kernels to nvcc and the entry point to gcc, and this line has options of both",
+                {"write --entries for the one, or -Wl,-e,NAME for the other"});
+  }
+}
+
+void read_words(Words words, NvccReader& reader, int depth) {
+  while (!words.empty()) {
+    const auto match = match_nvcc_option(words);
+    const Words used = words.first(match ? match->words.size() : other_length(words));
+    if (!match) {
+      reader.add_other({used.begin(), used.end()});
+    } else if (match->option->use == Use::options_file) {
+      read_words(options_in_files(*match, depth), reader, depth + 1);
+    } else {
+      refuse_if_only_nvcc_can(*match);
+      reader.add(*match);
+    }
+    words = words.subspan(used.size());
+  }
+}
+
+// g++ compiles a .c file as C++, and nvcc keeps it C. And nvcc's -x holds for the files before it too.
+void give_languages(std::vector<Argument>& arguments, bool keeps_c) {
+  const auto is_language = [](const Argument& argument) { return argument.effect == Effect::language; };
+  const auto first = std::ranges::find_if(arguments, is_language);
+  if (first != arguments.end()) {
+    if (std::ranges::find(first, arguments.end(), Effect::input, &Argument::effect) == arguments.end())
+      std::rotate(arguments.begin(), first, first + 1);
+    return;
+  }
+  for (const Argument& argument : keeps_c ? std::exchange(arguments, {}) : std::vector<Argument>{}) {
+    const bool is_c = argument.effect == Effect::input && argument.value.ends_with(".c");
+    if (is_c) arguments.push_back({{"-x", "c"}, Effect::language, "c"});
+    arguments.push_back(argument);
+    if (is_c) arguments.push_back({{"-x", "none"}, Effect::language, "none"});
+  }
+}
+
+// nvcc leaves the items of such a list to a shell, which cuts them at spaces and removes quotes.
+Strings words_for_tool(const std::string& list) {
+  Strings words;
+  for (const std::string& item : nvcc::items_of(list))
+    append(words, split_response_file(item, Escaping::shell));
+  return words;
+}
+
+// `-DA=1,B=2` is two macros. `-DPAIR=1,2` is an error to nvcc, so it keeps gcc's meaning.
+bool is_macro(std::string_view text) {
+  const std::string_view name = text.substr(0, text.find_first_of("=("));
+  return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_identifier_char) &&
+         std::ranges::count(text, '(') == std::ranges::count(text, ')');
+}
+
+Strings values_for_host(const nvcc::Match& match) {
+  const nvcc::Option& option = *match.option;
+  if (is_one_of(option.use, {Use::default_stream, Use::warnings_as_errors})) {
+    const bool concerns_host = contains_any(match.value, {"per-thread", "all-warnings"});
+    return concerns_host ? Strings{""} : Strings{};
+  }
+  if (option.takes != nvcc::Takes::list || !contains(match.value, ",")) return {match.value};
+  Strings items = nvcc::items_of(match.value);
+  return option.short_name != "-D" || std::ranges::all_of(items, is_macro) ? items : Strings{match.value};
 }
 
 Strings codes_in(std::string_view list) { return split(list, ",[]\"\\ "); }
-
-class Reader {
- public:
-  NvccLine read(const Strings& words) && {
-    add(words, 0);
-    end_gcc_words();
-    // -arch names the machine code only where no -code does.
-    if (!has_code_) append(settings_.codes, architecture_);
-    // Virtual architectures alone would give an empty image; they leave the choice to the objects.
-    for (const std::string& code : settings_.codes) {
-      if (!code.starts_with("compute_")) options_.architectures.push_back(code);
-    }
-    return {std::move(arguments_), std::move(options_), std::move(settings_)};
-  }
-
- private:
-  void add(Words words, int depth) {
-    while (!words.empty()) {
-      const auto match = match_nvcc_option(words);
-      const Words used = words.first(match ? match->length : other_length(words));
-      const Strings option(used.begin(), used.end());
-      match ? apply(*match, option, depth) : append(gcc_words_, option);
-      words = words.subspan(option.size());
-    }
-  }
-
-  // The user's words for gcc are read in runs, because `-Xcompiler -MF -Xcompiler k.d` is one option.
-  void end_gcc_words() { read_gcc_words(std::exchange(gcc_words_, {}), arguments_); }
-
-  void add_for_host(Argument argument) {
-    end_gcc_words();
-    arguments_.for_host.push_back(std::move(argument));
-  }
-
-  // nvcc takes a list where gcc takes one value.
-  void add_gcc_option(const Spec& spec, std::string_view value) {
-    const bool is_list = spec.form != Form::flag && spec.effect != Effect::output;
-    if (is_list && value.starts_with('=')) value.remove_prefix(1);
-    for (const std::string& item : is_list ? split(value, ",") : Strings{std::string(value)}) {
-      add_for_host({{std::string(spec.gcc_name) + item}, spec.effect, item});
-    }
-  }
-
-  void add_options_file(const std::string& path, int depth) {
-    if (depth == deepest_options_file) throw Error(fmt::format("the options file {} includes itself", path));
-    add(split_response_file(MappedFile::require(path).bytes()), depth + 1);
-  }
-
-  void apply(const Match& match, const Strings& option, int depth) {
-    using enum Effect;
-    const std::string& value = match.value;
-    const Effect effect = match.spec->effect;
-    if (!match.spec->gcc_name.empty()) return add_gcc_option(*match.spec, value);
-    if (is_one_of(effect, {architecture, code, generate_code})) {
-      append(settings_.architecture_flags, option);
-      settings_.names_lto_code |= contains(value, "lto_");
-    }
-    switch (effect) {
-      case architecture: architecture_ = {value}; break;
-      case code:
-        has_code_ = true;
-        append(settings_.codes, codes_in(value));
-        break;
-      case generate_code:
-        append(settings_.codes, codes_in(text_after(value, "code=", "")));
-        std::erase_if(settings_.codes, [](const std::string& item) { return item.starts_with("arch="); });
-        break;
-      case host_compiler: options_.host = is_folder(value) ? path_join(value, "gcc") : value; break;
-      case compiler_list: append(gcc_words_, split_list(value)); break;
-      case linker_list:
-        for (const std::string& word : split_list(value))
-          add_for_host({{"-Xlinker", word}, linker_word, word});
-        break;
-      case nvlink_list: append(options_.device_link_arguments, {"-Xnvlink", value}); break;
-      case cudart: options_.cudart = parse_cudart(value); break;
-      case rdc: settings_.is_relocatable = value != "false"; break;
-      case compile_module:
-      case compile_whole:
-        settings_.is_relocatable = effect == compile_module;
-        add_for_host({{"-c"}, compile});
-        break;
-      case device_link: settings_.device_link_only = true; break;
-      case no_device_link: options_.no_device_link = true; break;
-      case device_lto: settings_.device_lto = true; break;
-      case threads: options_.jobs = parse_number(replace_all(value, "=", "")).value(); break;
-      case options_file:
-        for (const std::string& path : split(value, ",")) add_options_file(path, depth);
-        break;
-      case device_option: append(options_.device_link_arguments, option); [[fallthrough]];
-      case warnings_as_errors:
-      case compile_option: append(settings_.compile_arguments, option); break;
-      default: break;
-    }
-  }
-
-  Arguments arguments_;
-  Options options_;
-  NvccSettings settings_;
-  Strings gcc_words_;
-  Strings architecture_;
-  bool has_code_ = false;
-};
 
 bool may_name_a_file(const std::string& word) {
   const std::string list = "," + replace_all(word, "=", ",");
@@ -174,23 +120,152 @@ bool may_name_a_file(const std::string& word) {
 
 }  // namespace
 
+bool has_nvccs_value(const nvcc::Match& match) {
+  const std::string_view name = match.option->short_name;
+  const std::string& value = match.value;
+  // Apple's compilers have an -arch too.
+  if (name == "-arch") return starts_with_any(value, {"sm_", "compute_", "lto_", "native", "all"});
+  if (name == "-O" || name == "-t") return parse_number(value).has_value();
+  if (name == "-m") return value == "64";
+  if (name == "-x") return !match.is_shared || is_one_of(value, {"c", "c++", "cu"});
+  if (name != "-Werror" || !match.is_shared) return true;
+  return is_one_of(
+      value.substr(0, value.find(',')),
+      {"all-warnings", "cross-execution-space-call", "reorder", "default-stream-launch",
+       "missing-launch-bounds", "ext-lambda-captures-this", "deprecated-declarations", "conversion"});
+}
+
+Strings options_in_files(const nvcc::Match& match, int depth) {
+  Strings words;
+  for (const std::string& item : nvcc::items_of(match.value)) {
+    const std::string path = replace_all(item, "\"", "");
+    if (depth == deepest_options_file) throw Error(fmt::format("the options file {} includes itself", path));
+    append(words, split_response_file(MappedFile::require(path).bytes(), Escaping::nvcc));
+  }
+  return words;
+}
+
+// The user's words for gcc are read in runs, because `-Xcompiler -MF -Xcompiler k.d` is one option.
+void NvccReader::end_gcc_words() { read_gcc_words(std::exchange(gcc_words_, {}), line_.arguments); }
+
+void NvccReader::add_for_host(Argument argument) {
+  end_gcc_words();
+  line_.arguments.for_host.push_back(std::move(argument));
+}
+
+void NvccReader::hand_to_host(const nvcc::Match& match) {
+  const nvcc::Option& option = *match.option;
+  // A warning that gcc has under the same name, such as -Wreorder, is wanted of both.
+  if (match.is_shared && match.words.size() == 1 &&
+      is_one_of(option.use, {Use::compile, Use::warnings_as_errors}) &&
+      (option.for_host.empty() ||
+       is_one_of(match.value, {"reorder", "conversion", "deprecated-declarations"})))
+    return add_other(match.words);
+  for (const std::string& value : option.for_host.empty() ? Strings{} : values_for_host(match)) {
+    const std::string name(option.for_host);
+    const bool is_attached =
+        value.empty() || name.ends_with('=') || is_one_of(name, {"-D", "-U", "-I", "-L", "-l", "-O"});
+    add_for_host({is_attached ? Strings{name + value} : Strings{name, value}, option.effect, value});
+  }
+}
+
+void NvccReader::add(const nvcc::Match& match) {
+  using enum Use;
+  auto& [arguments, options, settings] = line_;
+  const std::string& value = match.value;
+  const Use use = match.option->use;
+  hand_to_host(match);
+  if (is_one_of(use, {architecture, code, generate_code})) {
+    append(settings.architecture_flags, match.words);
+    settings.names_lto_code |= contains(value, "lto_");
+  }
+  switch (use) {
+    case architecture: architecture_ = {value}; break;
+    case code:
+      has_code_ = true;
+      append(settings.codes, codes_in(value));
+      break;
+    case generate_code:
+      append(settings.codes, codes_in(text_after(value, "code=", "")));
+      std::erase_if(settings.codes, [](const std::string& item) { return item.starts_with("arch="); });
+      break;
+    case host_compiler: options.host = compiler_named_by(value); break;
+    case compiler_list: add_other(words_for_tool(value)); break;
+    case linker_list:
+      for (const std::string& word : words_for_tool(value))
+        add_for_host({{"-Xlinker", word}, Effect::linker_word, word});
+      break;
+    case nvlink_list: append(options.device_link_arguments, {"-Xnvlink", value}); break;
+    case cudart: options.cudart = parse_cudart(value); break;
+    case rdc: settings.is_relocatable = value != "false"; break;
+    case compile_module:
+    case compile_whole:
+      settings.is_relocatable = use == compile_module;
+      add_for_host({{"-c"}, Effect::compile});
+      break;
+    case device_link_only: settings.device_link_only = true; break;
+    case no_device_link: options.no_device_link = true; break;
+    case device_lto: settings.device_lto = true; break;
+    case threads: options.jobs = parse_number(value).value(); break;
+    case dry_run: options.explain = Explain::text; break;
+    case verbose: options.verbose = true; break;
+    case warnings_as_errors:
+    case device_link: append(options.device_link_arguments, match.words); [[fallthrough]];
+    case compile:
+    case entries:
+    case default_stream: settings.for_compiling.push_back(match); break;
+    case extensible:
+      settings.is_relocatable = false;
+      settings.for_compiling.push_back(match);
+      break;
+    case host:
+    case ignored:
+    case forward_unknown:
+    case options_file:
+    case nvcc_alone: break;
+  }
+}
+
+NvccLine NvccReader::finish() && {
+  end_gcc_words();
+  // -arch names the machine code only where no -code does.
+  if (!has_code_) append(line_.settings.codes, architecture_);
+  // Virtual architectures alone would give an empty image; they leave the choice to the objects.
+  for (const std::string& code : line_.settings.codes) {
+    if (!code.starts_with("compute_")) line_.options.architectures.push_back(code);
+  }
+  return std::move(line_);
+}
+
 bool is_nvcc_line(const Strings& words) {
   for (Words rest = words; !rest.empty(); rest = rest.subspan(other_length(rest))) {
-    if (const auto match = match_nvcc_option(rest); match && !match->spec->is_ambiguous) return true;
+    if (const auto match = match_nvcc_option(rest); match && is_only_nvccs(*match)) return true;
   }
   return false;
 }
 
-NvccLine read_nvcc_line(const Strings& words) { return Reader().read(words); }
+NvccLine read_nvcc_line(const Strings& words) {
+  NvccReader reader;
+  read_words(words, reader, 0);
+  NvccLine line = std::move(reader).finish();
+  give_languages(line.arguments.for_host, !line.options.host.empty());
+  return line;
+}
 
 DeviceLinkFlags read_device_link_flags(const Strings& words) {
   DeviceLinkFlags flags{words};
   for (const std::string& word : words) {
-    flags.has_debug_info |= word == "-G";
+    flags.has_debug_info |= is_one_of(word, {"-G", "--device-debug"});
     flags.decides_pruning |= contains_any(word, {"host-info", "kernels-used"});
+    flags.decides_splitting |= contains(word, "split-compile");
     flags.may_name_a_file |= may_name_a_file(word);
   }
   return flags;
+}
+
+std::string compiler_named_by(const std::string& ccbin) {
+  const std::string name = replace_all(ccbin, "\"", "");
+  return is_folder(name) ? path_join(name, "gcc") : name;
 }
 
 }  // namespace gpu_ld

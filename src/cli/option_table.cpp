@@ -9,8 +9,6 @@ using enum Tool;
 using enum Form;
 using enum Effect;
 
-constexpr bool ambiguous = true;
-
 // `name` holds all of an option's spellings. The longest spelling that fits a word wins.
 // clang-format off
 constexpr auto options = std::to_array<Spec>({
@@ -74,6 +72,9 @@ constexpr auto options = std::to_array<Spec>({
           "-Xarch_host -Xarch_device -resource-dir -fintrinsic-modules-path -arch -Xanalyzer -Xclangas "
           "-Xopenmp-target -Xoffload-linker -mmlir -vfsoverlay -fmodules-user-build-path", separate, none},
     {gcc, "-wrapper", separate, wrapper},
+    {gcc, "-flto --lto", flag, lto},
+    {gcc, "-flto=", joined, lto},
+    {gcc, "-fno-lto", flag, no_lto},
     {gcc, "-undef -emit-llvm", flag, none},
     {gcc, "-unwindlib= -object-file-name=", joined, none},
     {gcc, "-shared --shared", flag, shared},
@@ -168,78 +169,6 @@ constexpr auto options = std::to_array<Spec>({
          "thinlto-cache-policy warn-backrefs-exclude why-live rsp-quoting package-metadata", equals, none},
     {ld, "eh-frame-hdr enable-new-dtags emit-relocs undefined-version unique embedded-relocs "
          "enable-non-contiguous-regions error-unresolved-symbols execute-only ld-generated-unwind-info omagic", flag, none},
-
-    {nvcc, "-arch --gpu-architecture", equals, architecture},
-    {nvcc, "-code --gpu-code", equals, code},
-    {nvcc, "-gencode --generate-code", equals, generate_code},
-    {nvcc, "-ccbin --compiler-bindir", equals, host_compiler},
-    {nvcc, "-Xcompiler --compiler-options", equals, compiler_list},
-    {nvcc, "-Xnvlink --nvlink-options", equals, nvlink_list},
-    {nvcc, "--linker-options", equals, linker_list},
-    {nvcc, "-Xlinker=", joined, linker_list},
-    {nvcc, "-Xlinker", separate, linker_list, {}, ambiguous},
-    {nvcc, "-cudart --cudart", equals, cudart},
-    {nvcc, "-rdc --relocatable-device-code", equals, rdc},
-    {nvcc, "-dc --device-c", flag, compile_module},
-    {nvcc, "-dw --device-w", flag, compile_whole},
-    {nvcc, "-dlink --device-link", flag, device_link},
-    {nvcc, "-nodlink --no-device-link", flag, no_device_link},
-    {nvcc, "-dlto --dlink-time-opt", flag, device_lto},
-    {nvcc, "-lto --lto", flag, device_lto, {}, ambiguous},
-    {nvcc, "--threads", equals, threads},
-    {nvcc, "-t", either, threads, {}, ambiguous},
-    {nvcc, "-optf --options-file", equals, options_file},
-    {nvcc, "--output-file", equals, output, "-o"},
-    {nvcc, "--library", equals, library, "-l"},
-    {nvcc, "-l", either, library, "-l", ambiguous},
-    {nvcc, "--library-path", equals, library_folder, "-L"},
-    {nvcc, "-L", either, library_folder, "-L", ambiguous},
-    {nvcc, "--include-path", equals, none, "-I"},
-    {nvcc, "-I", either, none, "-I", ambiguous},
-    {nvcc, "--system-include", equals, none, "-isystem"},
-    {nvcc, "-isystem=", joined, none, "-isystem", ambiguous},
-    {nvcc, "--pre-include", equals, forced_include, "-include"},
-    {nvcc, "--optimize", equals, none, "-O", ambiguous},
-    {nvcc, "-std --std", equals, standard, "-std=", ambiguous},
-    {nvcc, "--x", equals, language, "-x"},
-    {nvcc, "--relocatable-link", flag, relocatable, "-r"},
-    {nvcc, "--disable-warnings", flag, no_warnings, "-w"},
-    {nvcc, "--generate-dependencies", flag, list_dependencies, "-M"},
-    {nvcc, "--generate-nonsystem-dependencies", flag, list_user_dependencies, "-MM"},
-    {nvcc, "--generate-dependencies-with-compile", flag, write_dependencies, "-MD"},
-    {nvcc, "--generate-nonsystem-dependencies-with-compile", flag, write_user_dependencies, "-MMD"},
-    {nvcc, "--generate-dependency-targets", flag, phony_dependencies, "-MP"},
-    {nvcc, "--dependency-output", equals, dependency_file, "-MF"},
-    {nvcc, "--dependency-target-name", equals, dependency_target, "-MT"},
-    {nvcc, "-G", flag, device_option, {}, ambiguous},
-    {nvcc, "--device-debug -lineinfo --generate-line-info -use_fast_math --use_fast_math -res-usage "
-           "--resource-usage -no-compress --no-compress -extra-device-vectorization --extra-device-vectorization",
-           flag, device_option},
-    {nvcc, "-Xptxas --ptxas-options -Xfatbin --fatbin-options -maxrregcount --maxrregcount -ftz --ftz -prec-div "
-           "--prec-div -prec-sqrt --prec-sqrt -fmad --fmad -split-compile --split-compile -compress-mode "
-           "--compress-mode -split-compile-extended --split-compile-extended -dopt --dopt -Ofc --Ofast-compile "
-           "-jtd --jump-table-density", equals, device_option},
-    {nvcc, "-expt-relaxed-constexpr --expt-relaxed-constexpr -expt-extended-lambda --expt-extended-lambda "
-           "-extended-lambda --extended-lambda -restrict --restrict -allow-unsupported-compiler "
-           "--allow-unsupported-compiler -noeh -src-in-ptx --source-in-ptx -keep-device-functions "
-           "--keep-device-functions -ewp --extensible-whole-program -err-no --display-error-number -no-err-no "
-           "--no-display-error-number -nohdinitlist --no-host-device-initializer-list -nohdmoveforward "
-           "--no-host-device-move-forward -Wdefault-stream-launch --Wdefault-stream-launch -Wmissing-launch-bounds "
-           "--Wmissing-launch-bounds -Wext-lambda-captures-this --Wext-lambda-captures-this --Wreorder "
-           "--Wno-deprecated-declarations", flag, compile_option},
-    {nvcc, "-default-stream --default-stream -Xcudafe -diag-suppress --diag-suppress --Werror "
-           "-static-global-template-stub --static-global-template-stub -diag-error --diag-error -diag-warn "
-           "--diag-warn -opt-info --optimization-info -brief-diag --brief-diagnostics -device-stack-protector "
-           "--device-stack-protector -device-entity-has-hidden-visibility --device-entity-has-hidden-visibility",
-           equals, compile_option},
-    {nvcc, "-Werror", equals, warnings_as_errors, {}, ambiguous},
-    {nvcc, "-cudadevrt --cudadevrt", equals, ignored},
-    {nvcc, "-Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets -forward-unknown-to-host-compiler "
-           "--forward-unknown-to-host-compiler -forward-unknown-to-host-linker --forward-unknown-to-host-linker "
-           "-forward-unknown-opts --forward-unknown-opts --m64 --link -objtemp "
-           "--objdir-as-tempdir -jobserver --jobserver", flag, ignored},
-    {nvcc, "-m64 -link", flag, ignored, {}, ambiguous},
-    {nvcc, "--machine", equals, ignored, {}, ambiguous},
 });
 // clang-format on
 

@@ -89,7 +89,8 @@ struct Formatter : CLI::Formatter {
 struct Parser : CLI::App {
   explicit Parser(std::string_view program = "gpu-ld", Options from_nvcc = {})
       : App("Links as gcc does, and adds the device link and the libraries that CUDA code needs.\n"
-            "gpu-ld and gpu-cc stand in for gcc, gpu-c++ for g++, and gpu-fc for gfortran."),
+            "gpu-ld and gpu-cc stand in for gcc, gpu-c++ for g++, gpu-fc for gfortran, and gpu-nvcc for "
+            "nvcc."),
         options(std::move(from_nvcc)) {
     set_help_flag();
     option_defaults()->take_last();

@@ -52,6 +52,8 @@ void collect_linker_words(Request& request) {
       case Effect::input: {
         Language language = language_of(value, explicit_language);
         if (language == Language::cuda && clang_compiles_cuda) language = Language::other;
+        // nvcc compiles every source of its line, each in its own language.
+        if (language != Language::none && request.as_nvcc) language = Language::cuda;
         link.words.push_back({value, i, language, explicit_language});
         break;
       }
@@ -149,6 +151,11 @@ bool Request::sanitizes_addresses() const {
   });
 }
 
+Effect Request::lto_wish() const {
+  const Argument* last = last_of({Effect::lto, Effect::no_lto});
+  return last != nullptr ? last->effect : Effect::none;
+}
+
 bool Request::links_haskell() const {
   return std::ranges::any_of(link.items, [](const LinkItem& item) {
     return contains(item.name, "HS") && starts_with_any(file_name_of(item.name), {"HS", "libHS", ":libHS"}) &&
@@ -187,11 +194,14 @@ Request parse(const Call& call, Escaping escaping) {
   request.wrapped = call.wrapped;
   const Strings& given = call.arguments;
   Expander expander(escaping);
-  const Strings words = expander.expand(given);
+  const Strings words = is_nvccs_name(call.program) ? given : expander.expand(given);
   request.escaping_matters = expander.escaping_matters();
 
   NvccLine line;
-  if (is_nvcc_line(words)) {
+  if (is_nvccs_name(call.program)) {
+    std::tie(line, request.as_nvcc) = read_gpu_nvcc_line(words);
+    request.nvcc = std::move(line.settings);
+  } else if (is_nvcc_line(words)) {
     line = read_nvcc_line(words);
     request.nvcc = std::move(line.settings);
   } else {
@@ -201,7 +211,7 @@ Request parse(const Call& call, Escaping escaping) {
   request.arguments = std::move(line.arguments.for_host);
   request.options = parse_options(request.program, line.arguments.own, line.options);
   request.has_wrapper = call.wrapped || line.arguments.has_wrapper;
-  request.options.help |= call.form == Call::Form::driver && given == Strings{"--help"};
+  request.options.help |= call.form == Call::Form::driver && !request.as_nvcc && given == Strings{"--help"};
   request.device_link_flags = read_device_link_flags(request.options.device_link_arguments);
 
   request.escaping = escaping;

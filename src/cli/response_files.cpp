@@ -11,7 +11,7 @@ namespace {
 
 // Whether a backslash escapes `next`, inside `quote` if that is not null.
 bool escapes(Escaping escaping, char quote, std::string_view next) {
-  if (escaping == Escaping::always || quote == '\0') return true;
+  if (escaping != Escaping::shell || quote == '\0') return true;
   return quote == '"' && contains("$`\"\\\n", next);
 }
 
@@ -28,13 +28,14 @@ Strings split_response_file(std::string_view text, Escaping escaping) {
       in_argument = false;
       continue;
     }
-    if (!std::exchange(in_argument, true)) arguments.emplace_back();
+    const bool is_first = !std::exchange(in_argument, true);
+    if (is_first) arguments.emplace_back();
     if (c == '\\' && escapes(escaping, quote, text.substr(i + 1, 1))) {
       const std::string_view next = text.substr(++i, 1);
-      if (escaping == Escaping::always || next != "\n") arguments.back() += next;
+      if (escaping != Escaping::shell || next != "\n") arguments.back() += next;
     } else if (c == quote) {
       quote = '\0';
-    } else if (quote == '\0' && (c == '\'' || c == '"')) {
+    } else if (quote == '\0' && (c == '"' || (c == '\'' && (is_first || escaping != Escaping::nvcc)))) {
       quote = c;
     } else {
       arguments.back() += c;

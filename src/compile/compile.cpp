@@ -66,7 +66,12 @@ class Planner {
     plan_.job.files = std::move(nvcc.files);
     nvcc_ = std::move(nvcc.command);
     append(nvcc_.argv, architecture_flags(toolkit));
-    if (request_.nvcc) append(nvcc_.argv, request_.nvcc->compile_arguments);
+    for (const nvcc::Match& match :
+         request_.nvcc ? request_.nvcc->for_compiling : std::vector<nvcc::Match>{}) {
+      // To a toolkit that is older than an option such as -Wconversion, it is only gcc's.
+      if (!match.is_shared || has_option(toolkit, match.option->long_name, probes_.answers))
+        append(nvcc_.argv, match.words);
+    }
 
     append(nvcc_.argv, flags_.for_nvcc);
 
@@ -222,8 +227,29 @@ class Planner {
   CompilePlan plan_;
 };
 
+// The sources of gpu-nvcc's link get its line as it is, with -c.
+CompilePlan plan_as_nvcc(const Probes& probes) {
+  const Request& request = probes.request;
+  CompilePlan plan;
+  for (std::size_t i = 0; i < request.link.words.size(); ++i) {
+    const LinkerWord& source = request.link.words[i];
+    if (source.language == Language::none) continue;
+    Command command = request.real_nvcc.value();
+    command.set["TMPDIR"] = probes.workspace.folder();
+    command.unset = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+    plan.objects[i] = probes.workspace.unique_path(with_suffix(source.text, ".o"));
+    append(command.argv, request.as_nvcc->for_sources);
+    append(command.argv, {"-c", source.text, "-o", plan.objects[i]});
+    plan.job.steps.push_back({"compiling " + source.text, std::move(command)});
+    plan.compiles.emplace_back();
+  }
+  return plan;
+}
+
 }  // namespace
 
-CompilePlan plan_compiles(const Probes& probes) { return Planner(probes).plan(); }
+CompilePlan plan_compiles(const Probes& probes) {
+  return probes.request.as_nvcc ? plan_as_nvcc(probes) : Planner(probes).plan();
+}
 
 }  // namespace gpu_ld

@@ -18,9 +18,10 @@ bool reads_headers(const Request& request) {
 }  // namespace
 
 Request with_toolkit_headers(Request request, Answers& answers) {
-  if (!(request.options.headers || request.has_wrapper) || !reads_headers(request)) return request;
+  if (!(request.options.headers || request.has_wrapper || request.nvcc) || !reads_headers(request))
+    return request;
   const ToolkitRequest wanted{request.options.toolkit, this_machine()};
-  // A wrapper is also at work where no source needs CUDA.
+  // A wrapper is also at work where no source needs CUDA, and so is a line that was written for nvcc.
   const auto toolkit = request.options.headers ? require_toolkit(wanted, answers, "--gpu-headers was given")
                                                : find_toolkit(wanted, answers);
   if (!toolkit) return request;

@@ -17,13 +17,13 @@ struct Flags {
 };
 
 Flags flags_in(const char* name) {
-  const Strings words = split(variable(name), " \t\n");
+  const Strings words = nvcc::flags_in(name);
   Flags flags;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const auto match = match_option(Tool::nvcc, std::span(words).subspan(i));
-    if (match && match->spec->effect == Effect::host_compiler) {
-      flags.host = replace_all(match->value, "\"", "");
-      i += match->length - 1;
+    const auto match = nvcc::match(std::span(words).subspan(i));
+    if (match && match->option->use == nvcc::Use::host_compiler) {
+      flags.host = match->value;
+      i += match->words.size() - 1;
     } else {
       flags.others.push_back(words[i]);
     }
@@ -38,9 +38,9 @@ std::optional<NvccHost> from_variables(const Strings& target_flags) {
   const Strings for_cmake = command_in_variable("CUDAHOSTCXX");
   choices.emplace_back("CUDAHOSTCXX", for_cmake.empty() ? "" : for_cmake.front());
   for (const auto& [name, value] : choices) {
-    const std::string compiler = is_folder(value) ? path_join(value, "gcc") : value;
+    const std::string compiler = compiler_named_by(value);
     if (value.empty() || leads_back_to_us(compiler)) continue;
-    if (!is_executable(compiler) && !first_on_path(compiler))
+    if (!first_on_path(compiler))
       throw Error(fmt::format("cannot find {}, which {} names as nvcc's host compiler", compiler, name));
     return NvccHost{find_host({}, compiler, target_flags), fmt::format("{} names it", name)};
   }
@@ -48,7 +48,9 @@ std::optional<NvccHost> from_variables(const Strings& target_flags) {
 }
 
 bool waives_the_check(const Request& request) {
-  Strings flags = request.nvcc ? request.nvcc->compile_arguments : Strings{};
+  Strings flags;
+  for (const nvcc::Match& match : request.nvcc ? request.nvcc->for_compiling : std::vector<nvcc::Match>{})
+    append(flags, match.words);
   for (const char* name : flag_variables) flags.push_back(variable(name));
   for (const Argument& argument : request.arguments) append(flags, argument.words);
   return contains_any(join(flags, " "), {"-allow-unsupported-compiler", "__NV_NO_HOST_COMPILER_CHECK"});

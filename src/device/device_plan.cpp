@@ -69,10 +69,14 @@ std::vector<TargetModule> constraints_of(const Modules& modules) {
 DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, const ToolkitChoice& choice,
                             const Libraries& libraries, const Sharing& sharing) {
   const Request& request = inputs.request();
-  const Strings& names = request.options.architectures;
+  Strings names = request.options.architectures;
   const Toolkit* toolkit = (selection.modules.empty() && !sharing.is_used()) || request.skips_device_link()
                                ? nullptr
                                : &require_toolkit(choice, selection.resolution);
+  // With no GPU, nvcc has compiled for its default, and the objects say which that is.
+  if (request.as_nvcc && toolkit != nullptr && is_one_of("native", names) &&
+      installed_architectures(*toolkit).empty())
+    std::erase(names, "native");
   const Architectures requested =
       architectures_in(parse_architectures(toolkit != nullptr ? names : Strings{}, toolkit));
 

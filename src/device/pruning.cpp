@@ -1,6 +1,7 @@
 #include "gpu_ld/device/pruning.hpp"
 
 #include "gpu_ld/check/kernels.hpp"
+#include "gpu_ld/support/hash.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -23,11 +24,31 @@ std::vector<std::string_view> named_from_outside(const Inputs& inputs, const Res
   return cuda::may_be_registered(elf::File(module.bytes), names);
 }
 
+// Whether the modules call something that none of them defines. The answer takes decompressing them all.
+bool has_loose_ends(const Inputs& inputs, const std::vector<const Object*>& modules) {
+  Hasher code;
+  for (const Object* module : modules) code.field(module->cuda.modules.front().code.bytes);
+  return "yes" == inputs.probes().answers.recall({"loose ends", code.digest()}, [&] {
+    std::set<std::string_view> defined;
+    for (const Object* module : modules)
+      defined.merge(inputs.device_definitions(*module, module->cuda.modules.front()));
+    const auto is_loose = [&](const std::string& name) {
+      return !defined.contains(name) && !device_code::is_device_runtime_symbol(name);
+    };
+    const auto has_one = [&](const Object* module) {
+      return std::ranges::any_of(module->device_symbols(module->cuda.modules.front().code).undefined,
+                                 is_loose);
+    };
+    return std::ranges::any_of(modules, has_one) ? "yes" : "no";
+  });
+}
+
 }  // namespace
 
 bool may_prune(const Inputs& inputs, const Resolution& resolution) {
   const Request& request = inputs.request();
-  if (!request.is_final() || request.makes_shared_library() || request.link.exports_symbols) return false;
+  const bool is_program = request.is_final() && !request.makes_shared_library();
+  if (!(is_program || request.links_device_code_only()) || request.link.exports_symbols) return false;
   std::vector<const Object*> modules;
   for (const Taken& taken : resolution.taken) {
     const Object& object = *taken.object;
@@ -36,6 +57,8 @@ bool may_prune(const Inputs& inputs, const Resolution& resolution) {
     if (!is_plain_nvcc_module(object)) return false;
     modules.push_back(&object);
   }
+  // -dlink does not see the host's code, so it keeps every kernel, unless the link would then fail.
+  if (!is_program && !has_loose_ends(inputs, modules)) return false;
   Strings used;
   for (const Object* module : modules) append(used, module->cuda.used_by_host());
   return std::ranges::all_of(modules, [&](const Object* module) {

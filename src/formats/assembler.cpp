@@ -7,7 +7,7 @@ namespace gpu_ld {
 using namespace std::string_view_literals;
 
 std::uint32_t Assembler::number(Register name) const {
-  constexpr std::array<std::uint32_t, 10> arm = {0, 1, 2, 9, 10, 11, 19, 20, 21, 31};
+  constexpr std::array<std::uint32_t, 10> arm = {0, 1, 2, 3, 10, 11, 19, 20, 21, 31};
   constexpr std::array<std::uint32_t, 10> intel = {7, 6, 2, 1, 8, 9, 3, 14, 15};  // rdi rsi rdx rcx ... rbx
   return (is_arm_ ? arm : intel).at(static_cast<std::size_t>(name));
 }

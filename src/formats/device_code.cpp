@@ -70,6 +70,19 @@ CudaVersion version_of_ptx(const Entry& entry) {
   return {entry.format_major + 4, entry.format_minor + (after_gap ? 1 : 0)};
 }
 
+// The oldest toolkit that may have written this format. nvlink reads no newer one than its own.
+CudaVersion version_of_lto(const Entry& entry) {
+  constexpr auto firsts = std::to_array<std::pair<unsigned, CudaVersion>>({{68, {13, 6}},
+                                                                           {67, {13, 3}},
+                                                                           {66, {13, 1}},
+                                                                           {65, {13, 0}},
+                                                                           {64, {12, 8}},
+                                                                           {58, {12, 1}},
+                                                                           {0, {12, 0}}});
+  return std::ranges::find_if(firsts, [&](const auto& first) { return entry.format_minor >= first.first; })
+      ->second;
+}
+
 // Instructions that a relocation touches differ after linking. They are 16 bytes long, and before sm_70 8.
 bool has_same_instructions(const elf::File& module, const elf::Section& before, Bytes after) {
   constexpr std::size_t instruction = 16;
@@ -152,10 +165,20 @@ std::optional<CudaVersion> toolkit_version(const fatbin::Fatbin& fatbin) {
     return std::tuple(each.kind != Kind::cubin, each.kind != Kind::ptx, must_unpack ? each.size : 0);
   });
   if (entry == fatbin.entries.end()) return std::nullopt;
+  if (entry->kind == Kind::tile) return CudaVersion{entry->format_major >> 8, entry->format_major & 0xff};
   if (entry->kind != Kind::lto)
     return entry->kind == Kind::cubin ? version_of_cubin(*entry) : version_of_ptx(*entry);
-  constexpr unsigned first_lto_format_of_13 = 65;
-  return CudaVersion{entry->format_minor >= first_lto_format_of_13 ? 13U : 12U, 0};
+  return version_of_lto(*entry);
+}
+
+// Of a cubin's flags, one byte is the number and one bit the suffix `a`. From 13.0 on an attribute says that.
+Architecture architecture_of(const elf::File& cubin) {
+  const std::uint32_t flags = cubin.header().e_flags;
+  if (cubin.header().e_ident[EI_ABIVERSION] <= last_abi_without_notes)
+    return {flags & 0xff, (flags & 0x800) != 0 ? 'a' : '\0'};
+  const auto attributes = cubin.find_section(".nv.compat");
+  const bool is_specific = (flags & 0x8) != 0 || (attributes && attributes->data.starts_with("\x02\x09\x01"));
+  return {flags >> 8 & 0xff, is_specific ? 'a' : '\0'};
 }
 
 unsigned virtual_architecture(const Entry& entry) {

@@ -1,6 +1,7 @@
 #include "gpu_ld/inputs/object.hpp"
 
 #include "gpu_ld/formats/coff.hpp"
+#include "gpu_ld/formats/device_file.hpp"
 #include "gpu_ld/formats/lto.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
 
@@ -113,7 +114,9 @@ Object read_object(Origin origin, Bytes bytes, SymbolTable& table) {
   Object object{.origin = std::move(origin), .bytes = bytes};
   try {
     reading(object.origin.name(), [&] {
-      if (elf::is_supported(object.bytes)) {
+      if (!object.origin.member && device_file::is_one(object.origin.file, object.bytes)) {
+        object.kind = Object::Kind::device_file;
+      } else if (elf::is_supported(object.bytes)) {
         read_elf(object, table);
       } else if (lto::is_bitcode(object.bytes)) {
         read_bitcode(object, table);

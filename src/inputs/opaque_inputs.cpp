@@ -5,6 +5,7 @@
 // Asking costs as much as the compile or the link itself, so we ask only if the answer can change the plan.
 #include <set>
 
+#include "gpu_ld/formats/device_file.hpp"
 #include "gpu_ld/inputs/inputs.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
 
@@ -20,6 +21,10 @@ Inputs Inputs::with_opaque_ones(Depth depth) && {
     // Bitcode that the host compiler cannot read may still be read by its linker, as rustc's is.
     has_opaque_input_ |= was_bitcode && input.object->kind == Object::Kind::foreign;
     if (machine == 0 && !input.object->is_shared()) machine = input.object->machine;
+  }
+  for (Input& input : sequence) {
+    if (input.object != nullptr && input.object->kind == Object::Kind::device_file)
+      input.object = &as_module(*input.object);
   }
   if (has_opaque_input_ && symbols_matter()) {
     add_traced(probes().trace_link(trace_request()));
@@ -54,6 +59,16 @@ const Object& Inputs::learn(const Input& input) const {
   }
   const auto compiled = probes().compile_source(source);
   return compiled ? readable(files_->add_compiled(object, *compiled)) : object;
+}
+
+const Object& Inputs::as_module(const Object& file) {
+  if (machine == 0) machine = probes().machine().starts_with("aarch64") ? EM_AARCH64 : EM_X86_64;
+  const std::string path = probes().workspace.unique_path(file.origin.file + ".o");
+  device_file::write_module(path, machine,
+                            reading(file.origin.name(), [&] { return device_file::as_fatbin(file.bytes); }));
+  Object& module = files_->add_compiled(file, path);
+  module.is_replaced = true;
+  return module;
 }
 
 const Object& Inputs::readable(const Object& object) const {

@@ -88,6 +88,7 @@ ToolkitChoice choose_toolkit(const Inputs& inputs, const Resolution& resolution,
                              const std::vector<const Object*>& lenders) {
   std::vector<Build> builds = read_builds(inputs, resolution, lenders);
   ToolkitRequest wanted{inputs.request().options.toolkit, inputs.machine_name()};
+  if (const auto& nvcc = inputs.request().real_nvcc) wanted.first_nvcc = nvcc->program;
   for (const Build& build : builds) wanted.objects = std::max(wanted.objects, std::optional(build.version));
   for (const Input& input : inputs.sequence) {
     if (!input.toolkit_library.empty() && is_file(input.name)) wanted.named_libraries.push_back(input.name);

@@ -39,7 +39,14 @@ class Editor {
           edits_.job.files.objects.emplace_back(workspace_.path("asan-options.o"), *object).first);
     }
     add_references();
-    if (needs_.kind == LinkKind::device_only) return std::move(edits_);
+    if (needs_.kind == LinkKind::device_only) {
+      // No later link would know of the modules that we have made of .fatbin files and the like.
+      for (const SelectedModule& module : selection_.modules) {
+        if (module.object->as_named().kind == Object::Kind::device_file)
+          add_file_for(*module.object, edits_.last_files);
+      }
+      return std::move(edits_);
+    }
     replace_inputs();
     if (needs_.kind == LinkKind::recompiled) return std::move(edits_);
     extract_members();

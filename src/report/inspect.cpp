@@ -4,6 +4,7 @@
 #include "gpu_ld/check/output.hpp"
 #include "gpu_ld/check/registration.hpp"
 #include "gpu_ld/check/shared_code.hpp"
+#include "gpu_ld/formats/device_file.hpp"
 #include "gpu_ld/formats/sharing_record.hpp"
 #include "gpu_ld/inputs/archive.hpp"
 #include "gpu_ld/sharing/shared_libraries.hpp"
@@ -26,6 +27,17 @@ class Inspection {
   std::vector<Message> faults;  // Those that are no refusal are only warnings.
 
   void run() {
+    object_.kind == Object::Kind::device_file ? describe_device_file() : describe_host_file();
+    for (const Architecture gpu : cuda_.empty() ? Architectures{} : gpus_) check_gpu(gpu);
+  }
+
+ private:
+  void describe_device_file() {
+    text = fmt::format("{}: device code with no host code\n", object_.origin.name());
+    describe(cuda_.modules.front());
+  }
+
+  void describe_host_file() {
     const elf::File file(object_.bytes);
     const bool is_program = file.header().e_type == ET_EXEC || file.find_section(".interp");
     text = fmt::format("{}: {}", object_.origin.name(),
@@ -51,10 +63,8 @@ class Inspection {
     say(awaits_link ? "A device link is still needed." : "No device link is needed.");
     const bool has_fault = std::ranges::any_of(faults, &Message::is_refusal);
     if (!has_fault && !cuda_.images.empty() && !cuda_.closed_modules.empty()) describe_gaps();
-    for (const Architecture gpu : gpus_) check_gpu(gpu);
   }
 
- private:
   bool is_linked() const { return object_.is_shared(); }
 
   void say(const std::string& line) { text += fmt::format("  {}\n", line); }
@@ -71,11 +81,12 @@ class Inspection {
                                is_opaque ? std::to_string(version->major) : version->name()));
     Strings sizes;
     for (const fatbin::Entry& entry : code.entries) {
-      const std::string stored = entry.codec == fatbin::Codec::none
+      const std::string stored = entry.codec == fatbin::Codec::none || entry.size_of_all != 0
                                      ? ""
                                      : fmt::format(", {} compressed", format_size(entry.payload.size()));
       sizes.push_back(fmt::format("{} ({}{})", entry.name(), format_size(entry.size), stored));
     }
+    for (const fatbin::Entry& entry : code.unknown) sizes.push_back(entry.name());
     say("  code:    " + (sizes.empty() ? "none" : join(sizes, ", ")));
     Strings kernels;
     for (const std::string& kernel : object_.device_symbols(code).kernels) {
@@ -175,6 +186,12 @@ bool inspect_file(const std::string& path, const Architectures& gpus) {
                            members.size()));
     return std::ranges::count_if(members, [&](const Object* member) { return !report_on(*member, gpus); }) ==
            0;
+  }
+  if (device_file::is_one(path, file.bytes())) {
+    const std::string code = reading(path, [&] { return device_file::as_fatbin(file.bytes()); });
+    Object object{.kind = Object::Kind::device_file, .origin = {path}};
+    object.cuda.modules.push_back({{}, fatbin::read(code)});
+    return report_on(object, gpus);
   }
   if (!elf::is_supported(file.bytes())) {
     throw Error(fmt::format("cannot inspect {}: it is neither a 64-bit ELF file nor an archive", path));

@@ -30,10 +30,7 @@ Outcome outcome_of(const Job& job, const Results& results) {
     if (!result || result->status == 0) continue;
     const std::string messages = with_users_names(messages_of({result}), job.stand_ins);
     log::relay(messages);
-    // nvlink reports an undefined symbol as 255, which tells xargs to stop and looks like a signal to a
-    // shell.
-    return {result->status == 255 ? 1 : result->status, result->signal, Outcome::Tool::nvlink,
-            job.steps[i].purpose, messages};
+    return {result->status, result->signal, Outcome::Tool::nvlink, job.steps[i].purpose, messages};
   }
   return {};
 }

@@ -1,5 +1,6 @@
 #include "gpu_ld/toolchain/host.hpp"
 
+#include "gpu_ld/cli/gpu_nvcc.hpp"
 #include "gpu_ld/formats/elf.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
@@ -41,7 +42,7 @@ Kind kind_of(const std::string& path) {
 
 Strings default_drivers(const std::string& program) {
   if (program == "gpu-ld" || program == "gpu-cc") return {"gcc", "cc"};
-  if (program == "gpu-c++") return {"g++", "c++"};
+  if (program == "gpu-c++" || is_nvccs_name(program)) return {"g++", "c++"};
   if (program == "gpu-fc") return {"gfortran"};
   return {program};
 }
@@ -56,10 +57,6 @@ Command command_of(const std::string& path, const Strings& arguments) {
   command.reads_response_files = true;
   command.set[callers_variable] = fmt::format("{}\n{}", variable(callers_variable), absolute_path(path));
   return command;
-}
-
-Strings programs_called(const std::string& name) {
-  return contains(name, "/") ? Strings(is_executable(name) ? 1 : 0, name) : programs_on_path(name);
 }
 
 // The programs that do not lead back to us. What follows a real compiler cannot matter, and is not looked at.
@@ -78,19 +75,31 @@ std::vector<Program> usable_programs(const Strings& found) {
 }  // namespace
 
 bool leads_back_to_us(const std::string& name) {
-  const Strings found = programs_called(name);
+  const Strings found = programs_on_path(name);
   return !found.empty() && usable_programs(found).empty();
+}
+
+bool is_ourselves(const std::string& path) { return is_caller(path) || kind_of(path) == Kind::gpu_ld; }
+
+std::optional<Command> command_for_program(const std::string& name) {
+  const std::vector<Program> usable = usable_programs(programs_on_path(name));
+  if (usable.empty()) return std::nullopt;
+  const auto& [path, kind] = usable.front();
+  // A real compiler cannot come back by accident, and its children must not think that it has.
+  Command command = kind == Kind::compiler ? Command::of(path, {}) : command_of(path, {});
+  command.reads_response_files = false;
+  return command;
 }
 
 Host find_host(const std::string& program, const std::string& driver, const Strings& target_flags) {
   if (driver.empty() && contains(program, "/") && leads_back_to_us(program))
     return find_host(file_name_of(program), {}, target_flags);
   const Strings names = driver.empty() ? default_drivers(program) : Strings{driver};
-  bool is_ourselves = false;
+  bool leads_back = false;
   for (const std::string& name : names) {
-    const Strings found = programs_called(name);
+    const Strings found = programs_on_path(name);
     const std::vector<Program> usable = usable_programs(found);
-    is_ourselves |= !found.empty();
+    leads_back |= !found.empty();
     if (usable.empty() && !driver.empty() && std::ranges::any_of(found, is_caller))
       return find_host(program, {}, target_flags);
     if (usable.empty()) continue;
@@ -103,8 +112,8 @@ Host find_host(const std::string& program, const std::string& driver, const Stri
             real.kind == Kind::script};
   }
   throw Error(fmt::format("cannot find the host compiler {}", join(names, " or ")),
-              {is_ourselves ? "that name leads back to gpu-ld; name a real compiler with --gpu-host=DRIVER"
-                            : "install it, or name another with --gpu-host=DRIVER"});
+              {leads_back ? "that name leads back to gpu-ld; name a real compiler with --gpu-host=DRIVER"
+                          : "install it, or name another with --gpu-host=DRIVER"});
 }
 
 bool line_is_final() { return !variable(final_variable).empty(); }

@@ -3,6 +3,7 @@
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/toolchain/host.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -129,7 +130,7 @@ std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& 
   toolkit.root = absolute_path(root);
   while (toolkit.root.size() > 1 && toolkit.root.ends_with('/')) toolkit.root.pop_back();
   const std::string nvcc = path_join(toolkit.root, "bin/nvcc");
-  if (!is_executable(nvcc)) return std::nullopt;
+  if (!is_executable(nvcc) || is_ourselves(nvcc)) return std::nullopt;
   toolkit.tools = home_of_nvcc(nvcc, answers);
   if (!is_same_file(nvcc, toolkit.nvcc())) toolkit.wrapper = nvcc;
 
@@ -154,6 +155,18 @@ std::vector<unsigned> supported_architectures(const Toolkit& toolkit, Answers& a
   }
   if (numbers.empty()) throw Error(fmt::format("`{} --list-gpu-code` lists no architecture", toolkit.nvcc()));
   return numbers;
+}
+
+bool has_option(const Toolkit& toolkit, std::string_view long_name, Answers& answers) {
+  const std::string& names =
+      answers.recall({fingerprint_of(path_join(toolkit.tools, "nvcc")), "options"}, [&] {
+        std::string found;
+        for (const std::string& line : split(output_of(toolkit.nvcc(), {"--help"}), "\r\n")) {
+          if (line.starts_with("--")) found += line.substr(0, line.find(' ')) + " ";
+        }
+        return found;
+      });
+  return is_one_of(long_name, split(names, " "));
 }
 
 Architectures installed_architectures(const Toolkit& toolkit) {

@@ -6,6 +6,7 @@
 #include "gpu_ld/cli/response_files.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/toolchain/host.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -23,18 +24,19 @@ constexpr std::array system_folders = {"/usr/local/cuda", "/usr/local/cuda-*",
                                        "/usr/lib/cuda",   "/opt/nvidia/hpc_sdk/Linux_*/*"};
 
 // The places that are named outright, and cost nothing to list.
-std::vector<Place> named_places() {
+std::vector<Place> named_places(const ToolkitRequest& request) {
   std::vector<Place> places;
   const auto add_variable = [&](const char* name) {
     if (const std::string value = variable(name); !value.empty()) places.push_back({value, name});
   };
   const auto add_nvcc = [&](const std::string& nvcc, const char* reason) {
-    if (!is_executable(nvcc)) return;
+    if (!is_executable(nvcc) || is_ourselves(nvcc)) return;
     for (const std::string& path : {absolute_path(nvcc), real_path(nvcc)}) {
       places.push_back({parent_of(parent_of(path)), reason});
     }
     places.push_back({{}, reason, nvcc});
   };
+  add_nvcc(request.first_nvcc, "gpu-nvcc stands in for its nvcc");
   for (const char* name : root_variables) add_variable(name);
   // CMake takes a list there, and a folder `bin` as well as the one above it.
   for (const std::string& folder : split(variable("CUDAToolkit_ROOT"), ":;")) {
@@ -44,7 +46,7 @@ std::vector<Place> named_places() {
   if (const Strings words = command_in_variable("CUDACXX"); !words.empty()) {
     // A launcher may stand before nvcc.
     const std::string& nvcc = words[words.size() > 1 && file_name_of(words[1]) == "nvcc" ? 1 : 0];
-    add_nvcc(contains(nvcc, "/") ? nvcc : first_on_path(nvcc).value_or(nvcc), "CUDACXX");
+    add_nvcc(first_on_path(nvcc).value_or(""), "CUDACXX");
   }
   for (const std::string& nvcc : programs_on_path("nvcc")) add_nvcc(nvcc, "nvcc on PATH");
   for (const char* name : environment_variables) add_variable(name);
@@ -104,7 +106,7 @@ std::vector<Toolkit> search(const ToolkitRequest& request, Answers& answers, Pre
     return try_root(place.folder) || std::ranges::any_of(roots_below(place.folder), try_root);
   };
   if (request.folder.empty()) {
-    static_cast<void>(std::ranges::any_of(named_places(), try_place) ||
+    static_cast<void>(std::ranges::any_of(named_places(request), try_place) ||
                       std::ranges::any_of(usual_places(request), try_place));
     return found;
   }

@@ -295,6 +295,30 @@ TEST_F(NvccLines, NeedAnOptionThatOnlyNvccKnows) {
   EXPECT_EQ(host_line("-dlto -Xlinker a,b -lc,d -L=e"), "-Xlinker a -Xlinker b -lc -ld -Le");
 }
 
+TEST_F(NvccLines, TakeEachOptionInEverySpelling) {
+  for (const nvcc::Option& option : nvcc::options()) {
+    for (const std::string_view spelling : {option.long_name, option.short_name}) {
+      const std::string name(spelling);
+      if (name.empty()) continue;
+      const bool is_flag = option.takes == nvcc::Takes::nothing;
+      for (const Strings& given :
+           is_flag ? std::vector<Strings>{{name}} : std::vector<Strings>{{name, "a=b"}, {name + "=a=b"}}) {
+        const auto match = nvcc::match(given);
+        ASSERT_TRUE(match) << name;
+        EXPECT_EQ(std::tuple(match->option->use, match->option->for_host, match->value, match->words),
+                  std::tuple(option.use, option.for_host, is_flag ? "" : "a=b", given))
+            << name;
+      }
+      EXPECT_FALSE(nvcc::match(Strings{is_flag ? name + "=a" : name}).has_value()) << name;
+    }
+  }
+}
+
+TEST_F(NvccLines, LeaveGccTheValuesThatOnlyItTakes) {
+  EXPECT_EQ(host_line("-arch=sm_90 -Os -O 2 -march=native -Werror -Werror=format -x assembler -ofile a"),
+            "-Os -O2 -march=native -Werror -Werror=format -x assembler -ofile a");
+}
+
 TEST_F(NvccLines, NameTheTargets) {
   const auto targets = [](std::string_view text) { return join(line(text).options.architectures, " "); };
   EXPECT_EQ(targets("-arch sm_90"), "sm_90");

@@ -133,7 +133,8 @@ TEST(ArchitectureRequests, TakeCmakesSpellingsToo) {
 
 TEST(DeviceCodeSizes, StopAtTwoGigabytesAndListEachArchitecture) {
   fatbin::Fatbin code = code_with("sm_80 sm_90");
-  for (fatbin::Entry& entry : code.entries) entry.footprint = 1 << 20;
+  const std::string megabyte(1 << 20, 0);
+  for (fatbin::Entry& entry : code.entries) entry.bytes = megabyte;
   DeviceCodeSize size;
   for (int i = 0; i < 1023; ++i) size.add(code);
   EXPECT_NO_THROW(size.check());

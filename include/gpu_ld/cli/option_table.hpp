@@ -1,4 +1,4 @@
-// The options of gcc, ld and nvcc that matter to us: those that bear on which code is linked, and those
+// The options of gcc and ld that matter to us: those that bear on which code is linked, and those
 // whose separate value would otherwise be taken for an input. All others pass through unread.
 //
 // To act on one more, give it a row in the table and an `Effect`. Later stages ask the request for that
@@ -12,7 +12,7 @@
 
 namespace gpu_ld {
 
-enum class Tool { gcc, ld, nvcc };
+enum class Tool { gcc, ld };
 
 // What an option does. Where tools share a meaning they share the effect.
 enum class Effect {
@@ -56,6 +56,8 @@ enum class Effect {
   clang_cuda,  // Shows that the user has chosen clang's own CUDA support.
   clang_cuda_path,
   wrapper,
+  lto,
+  no_lto,
 
   // The kind of link.
   shared,
@@ -109,27 +111,6 @@ enum class Effect {
   export_symbols,
   fold_code,
   report_file,  // A map or the like, which a trial link must not touch.
-
-  // nvcc's.
-  architecture,
-  code,
-  generate_code,
-  host_compiler,
-  compiler_list,
-  nvlink_list,
-  cudart,
-  rdc,
-  compile_module,
-  compile_whole,
-  device_link,
-  no_device_link,
-  device_lto,
-  threads,
-  options_file,
-  warnings_as_errors,
-  device_option,   // For compiling and for the device link.
-  compile_option,  // For compiling only.
-  ignored,
 };
 
 // Where the value stands.
@@ -146,8 +127,6 @@ struct Spec {
   std::string_view name;  // For ld, without dashes: it takes one or two.
   Form form;
   Effect effect;
-  std::string_view gcc_name = {};  // For an option of nvcc's that the host compiler must get.
-  bool is_ambiguous = false;       // An option of nvcc's that gcc reads in another way.
 };
 
 struct Match {

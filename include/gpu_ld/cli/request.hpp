@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gpu_ld/cli/call.hpp"
+#include "gpu_ld/cli/gpu_nvcc.hpp"
 #include "gpu_ld/cli/link_line.hpp"
-#include "gpu_ld/cli/nvcc_line.hpp"
 #include "gpu_ld/cli/response_files.hpp"
 
 namespace gpu_ld {
@@ -27,10 +27,12 @@ struct Request {
   bool has_wrapper = false;        // Also set if `-wrapper gpu-ld` is on our own line.
   Options options;
   std::optional<NvccSettings> nvcc;  // Set if the line was written for nvcc.
+  std::optional<NvccsPart> as_nvcc;  // Set if we were called as nvcc, too.
   Mode mode = Mode::link;
   std::vector<Argument> arguments;  // For the host compiler.
   LinkLine link;
   DeviceLinkFlags device_link_flags;
+  std::optional<Command> real_nvcc;  // The one that we stand in for, once it is found.
 
   // The same arguments with their response files unexpanded, if the host could read those as they are.
   std::optional<Strings> unexpanded;
@@ -62,6 +64,8 @@ struct Request {
   bool has_device_link() const { return is_final() || options.seal || links_device_code_only(); }
   bool skips_device_link() const { return options.no_device_link && is_final(); }
   bool sanitizes_addresses() const;
+  // Effect::lto, Effect::no_lto, or none if the line says neither.
+  Effect lto_wish() const;
   bool links_haskell() const;
 
   // The arguments for the host when we have nothing to change.

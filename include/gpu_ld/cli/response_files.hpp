@@ -12,8 +12,9 @@ constexpr int most_response_files = 2000;
 
 // What a backslash does.
 enum class Escaping {
-  always,  // It escapes any character, even inside quotes: clang, nvcc, and gcc up to 14.
+  always,  // It escapes any character, even inside quotes: clang, and gcc up to 14.
   shell,   // As in a POSIX shell, where it also joins lines: gcc from 15 on.
+  nvcc,    // As the first. And a single quote inside a word is a character like any other.
 };
 
 Strings split_response_file(std::string_view text, Escaping escaping = Escaping::always);

@@ -1,7 +1,7 @@
 // nvlink can drop the kernels and variables that no module's host code uses, which saves space and forgives
 // their undefined references. It knows only of uses that nvcc saw as CUDA, though. C code, a module that
 // declares `extern "C" void kernel(int*)`, and a caller of dlsym can all launch a kernel unseen. So it may
-// prune only where none of those is possible.
+// prune only where none of those is possible, or where a -dlink cannot do without.
 #pragma once
 
 #include "gpu_ld/select/selection.hpp"

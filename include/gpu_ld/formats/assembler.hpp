@@ -10,8 +10,8 @@ namespace gpu_ld {
 
 class Assembler {
  public:
-  // Arguments go in a0 to a2, and a result comes in a0. Only s0 to s2 outlive a call. `zero` can only be
-  // compared with.
+  // Arguments go in a0 to a2 and then t0, and a result comes in a0. Only s0 to s2 outlive a call. `zero` can
+  // only be compared with.
   enum class Register : std::uint8_t { a0, a1, a2, t0, t1, t2, s0, s1, s2, zero };
   enum class Is : std::uint8_t { equal, unequal, below, not_below };  // Without a sign.
 

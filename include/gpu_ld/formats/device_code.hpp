@@ -42,8 +42,10 @@ bool is_opaque(const fatbin::Fatbin& fatbin);
 // Whether cudadevrt, the runtime for kernels that launch kernels, is where `symbol` would come from.
 bool is_device_runtime_symbol(std::string_view symbol);
 
-// The toolkit that compiled it. For LTO code only the major version is known.
+// The toolkit that compiled it. For LTO code it is the oldest that could have.
 std::optional<CudaVersion> toolkit_version(const fatbin::Fatbin& fatbin);
+
+Architecture architecture_of(const elf::File& cubin);
 
 // The number of the `compute_` architecture that the entry was compiled from.
 unsigned virtual_architecture(const fatbin::Entry& entry);

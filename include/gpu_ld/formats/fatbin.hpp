@@ -8,6 +8,9 @@
 //              0x08 u64 padded payload size     0x38 u64 size when decompressed
 //              0x10 u32 compressed size         then the rest of its header, and the payload
 //              0x18 u16 minor and u16 major version of the payload's format
+//
+// `nvcc -concat` compresses several payloads as one. The entry that holds them has their headers inside its
+// own, each with its payload's offset in place of its size.
 #pragma once
 
 #include "gpu_ld/formats/architecture.hpp"
@@ -20,28 +23,32 @@ constexpr std::string_view magic = "\x50\xed\x55\xba";
 // No entry may claim to decompress to more than this.
 constexpr std::uint64_t largest_entry = std::uint64_t{2} << 30;
 
-enum class Kind : std::uint16_t { ptx = 1, cubin = 2, lto = 8 };
+// A newer toolkit may have others.
+enum class Kind : std::uint16_t { ptx = 1, cubin = 2, lto = 8, tile = 0x80, concatenated = 0x100 };
 enum class Codec { none, lz4, zstd };
 
 struct Entry {
   Kind kind = Kind::cubin;
-  Architecture architecture;
+  Architecture architecture = {};
   unsigned format_major = 0;
   unsigned format_minor = 0;
   bool has_debug_info = false;
   Codec codec = Codec::none;
-  Bytes payload;
-  std::uint64_t size = 0;       // When decompressed.
-  std::uint64_t footprint = 0;  // In the file, with its header and padding.
+  Bytes payload = {};
+  std::uint64_t size = 0;    // When decompressed.
+  Bytes bytes = {};          // In the file, with its header and padding. Concatenated entries share theirs.
+  std::uint64_t offset = 0;  // Of a concatenated one, in what the payload decompresses to,
+  std::uint64_t size_of_all = 0;  // and the size of that.
 
-  // "sm_90", "compute_90" or "lto_90"
+  // "sm_90", "compute_90", "lto_90" or "tile_90"
   std::string name() const;
   bool serves(Architecture target) const;
 };
 
 struct Fatbin {
   Bytes bytes;
-  std::vector<Entry> entries;  // Less those of kinds that we do not know.
+  std::vector<Entry> entries;
+  std::vector<Entry> unknown = {};  // Of other kinds. They serve no target, but are named and passed on.
 
   bool has(Kind kind) const;
   bool serves(Architecture target) const;
@@ -58,6 +65,8 @@ struct Fatbin {
 // Reads the fatbin at the start of `bytes`.
 Fatbin read(Bytes bytes);
 std::string header(std::uint64_t body_size);
+// A fatbin with just this relocatable code, uncompressed.
+std::string holding(const Entry& entry);
 
 // A cubin or PTX text. It points into `storage` if it had to be decompressed.
 Bytes unpack(const Entry& entry, std::string& storage);

@@ -90,6 +90,7 @@ class Inputs {
 
   bool symbols_matter() const;
   const Object& learn(const Input& input) const;
+  const Object& as_module(const Object& file);
 
   TraceRequest trace_request() const;
   void add_traced(const std::vector<Origin>& origins);

@@ -24,7 +24,8 @@ struct Object {
     coff,
     bitcode,
     source,
-    foreign,  // Something else, which is the host linker's to judge.
+    device_file,  // Until `Inputs::with_opaque_ones` has made a module of it.
+    foreign,      // Something else, which is the host linker's to judge.
   };
 
   Kind kind = Kind::foreign;
@@ -48,7 +49,9 @@ struct Object {
   const Object& as_named() const { return original != nullptr ? *original : *this; }
   bool is_shared() const { return kind == Kind::shared; }
   bool has(Symbol wanted) const { return is_one_of(wanted, symbols); }
-  bool holds_cuda() const { return !is_shared() && (calls_cuda_registration || !cuda.empty()); }
+  bool holds_cuda() const {
+    return !is_shared() && (calls_cuda_registration || !cuda.empty() || kind == Kind::device_file);
+  }
 
   // A source or bitcode whose symbols we have not learnt.
   bool is_unread() const { return kind == Kind::source || (kind == Kind::bitcode && symbols.empty()); }

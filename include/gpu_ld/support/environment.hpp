@@ -14,7 +14,7 @@ void set_variable(const char* name, const std::string& value);
 // The whole environment, as NAME=VALUE.
 Strings variables();
 
-// Every executable file called `name` in the folders of PATH, in order.
+// Every executable file called `name` in the folders of PATH, in order. A name with a folder is only itself.
 Strings programs_on_path(std::string_view name);
 std::optional<std::string> first_on_path(std::string_view name);
 

@@ -34,6 +34,12 @@ bool line_is_final();
 // Whether every program of this name is a gpu-ld, or would run one.
 bool leads_back_to_us(const std::string& name);
 
+// Whether this file is a gpu-ld, or a script that has started us.
+bool is_ourselves(const std::string& path);
+
+// The first program of this name or path that does not lead back to us, to be run in our place.
+std::optional<Command> command_for_program(const std::string& name);
+
 // `program` is the request's, and `driver` the user's choice, if any.
 Host find_host(const std::string& program, const std::string& driver, const Strings& target_flags = {});
 

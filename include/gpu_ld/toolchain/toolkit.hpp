@@ -41,6 +41,9 @@ std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& 
 // The numbers of the architectures that it can link for.
 std::vector<unsigned> supported_architectures(const Toolkit& toolkit, Answers& answers);
 
+// Whether its `nvcc --help` lists the option.
+bool has_option(const Toolkit& toolkit, std::string_view long_name, Answers& answers);
+
 // The architectures of this machine's GPUs; none if there is no GPU or no driver.
 Architectures installed_architectures(const Toolkit& toolkit);
 

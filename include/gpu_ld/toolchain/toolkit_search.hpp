@@ -14,6 +14,7 @@ struct ToolkitRequest {
   std::string machine;                      // The processor that the link is for.
   std::optional<CudaVersion> objects = {};  // The newest toolkit that built one of the objects.
   Strings named_libraries = {};             // Toolkit libraries on the line, as a last clue.
+  std::string first_nvcc = {};              // One whose toolkit comes before all others.
 };
 
 // The first toolkit of the objects' major version that is not older than they are; else the first newer one;

@@ -31,6 +31,7 @@ Strings variables() {
 }
 
 Strings programs_on_path(std::string_view name) {
+  if (contains(name, "/")) return Strings(is_executable(std::string(name)) ? 1 : 0, std::string(name));
   const std::string path = std::getenv("PATH") != nullptr ? variable("PATH") : "/usr/bin:/bin";
   Strings found;
   // An empty entry means the working folder.

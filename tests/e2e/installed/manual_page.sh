@@ -6,7 +6,7 @@
 need man
 mapfile -t all < <(options)
 ((${#all[@]} > 15)) || fail "--gpu-help lists ${#all[@]} options"
-for name in gpu-ld gpu-cc gpu-c++ gpu-fc; do
+for name in gpu-ld gpu-cc gpu-c++ gpu-fc gpu-nvcc; do
   LC_ALL=C MANWIDTH=200 man --warnings -M "$PREFIX/share/man" "$name" >page 2>stderr
   same '' "$(cat stderr)"
   has '^NAME' '^EXIT STATUS' "${all[@]}" <page

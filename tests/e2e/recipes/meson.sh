@@ -4,5 +4,5 @@
 . "$HERE/recipe.bash"
 
 need meson ninja
-follow Meson kernels.cu main.c meson.build
+follow Meson kernels.cu main.c meson.build gpu-ld.ini
 greets build/app

@@ -1,6 +1,7 @@
 """Makes objects that no compiler at hand would, from one that nvcc made with -dc.
 
 usage: edit_fatbin.py relabel OBJECT NUMBER    every entry claims to be for sm_NUMBER
+       edit_fatbin.py kind OBJECT NUMBER       its last entry is of that kind
        edit_fatbin.py inflate OBJECT MIB       every entry is padded to that size, in a sparse file
 """
 
@@ -44,6 +45,9 @@ def main() -> None:
             file.seek(at)
             file.write(data)
 
+        if action == "kind":
+            write(list(entries(elf, container))[-1][0], struct.pack("<H", number))
+            return
         if action == "relabel":
             for at, _, _ in entries(elf, container):
                 write(at + 0x1C, struct.pack("<I", number))

@@ -26,5 +26,7 @@ done
 rm -f app
 refused gpu-ld touch main.o caller.o twice.o made
 [ ! -e made ] || fail "touch was run"
-refused gpu-ld nvcc main.o -o app
-says 'nvcc cannot be the host compiler'
+
+# In front of nvcc it is gpu-nvcc.
+quiet gpu-ld nvcc main.o caller.o twice.o -o app
+works app 'answer sm_90'

@@ -1,0 +1,15 @@
+#!/bin/bash
+# Each row gives the tools what nvcc would, or is refused by name. gpu-nvcc refuses none.
+. "$(dirname "$0")/../lib.sh"
+
+for folder in TEST_CUDA_OLDEST TEST_CUDA_WHEELS; do need_folder "$folder"; done
+use_toolkit "$TEST_CUDA_OLDEST"
+usual
+mkdir "$GPU_LD_CACHE"
+cp "$SRC/twice.cu" .
+touch plain.cpp
+for toolkit in "$TEST_CUDA_WHEELS" "$TEST_CUDA_OLDEST"; do
+  gpu-ld --gpu-toolkit="$toolkit" main.o caller.o twice.o 2>stderr # Its answers are kept.
+done
+python3 "$TOOLS/nvcc_options.py" effects "$PROJECT/src/cli/nvcc_table.cpp" "$TEST_CUDA_WHEELS/bin/nvcc" \
+  "$(command -v nvcc)" "$TEST_CUDA_OLDEST/bin/nvcc"

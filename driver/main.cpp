@@ -137,6 +137,10 @@ Ending leave_to_nvcc(const Request& request) {
 }
 
 Ending drive(const Call& call) {
+  if (const auto answers = answers_for_nvcc(call.program)) {
+    log::print(*answers);
+    return 0;
+  }
   Request request = parse(call);
   const Options& options = request.options;
   if (options.verbose) log::enable_steps();

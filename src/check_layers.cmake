@@ -1,5 +1,5 @@
 # Fails if a file includes a folder that comes after its own in LAYERS, or a header of the operating system
-# outside support/posix. ROOT is the top of the source tree.
+# outside support/posix and support/windows. ROOT is the top of the source tree.
 cmake_minimum_required(VERSION 3.21)
 
 file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/src/*.cpp" "${ROOT}/include/*.hpp")
@@ -19,9 +19,9 @@ foreach(file IN LISTS files)
     elseif(line MATCHES "\"")
       message(SEND_ERROR "${file}: name a header by its whole path, from gpu_ld/ on")
     # These headers without a folder are the ones that make no system call.
-    elseif(line MATCHES "<((sys/|linux/)?[a-z0-9_]*\\.h)>" AND NOT file MATCHES "^src/support/posix/"
+    elseif(line MATCHES "<((sys/|linux/)?[a-z0-9_]*\\.h)>" AND NOT file MATCHES "/support/(posix|windows)/"
            AND NOT line MATCHES "<(elf|cxxabi|lz4|zstd|xxhash)\\.h>")
-      message(SEND_ERROR "${file}: headers of the system belong in support/posix: ${line}")
+      message(SEND_ERROR "${file}: headers of the system belong in support/posix or support/windows: ${line}")
     endif()
   endforeach()
 endforeach()

@@ -31,6 +31,12 @@ std::optional<CacheEntry> read_entry(const std::string& key, const std::optional
   return contents ? decode_entry(*contents) : std::nullopt;
 }
 
+bool write_entry(const std::string& cache_folder, std::string_view shelf, const std::string& key,
+                 const CacheEntry& entry) {
+  return store::put(cache_folder, shelf, key,
+                    {entry.image_object, entry.stub, entry.messages, encode_footer(entry)});
+}
+
 }  // namespace
 
 Cache::State Cache::state_of(const std::string& key) const {
@@ -59,11 +65,27 @@ std::optional<Cache::Hit> Cache::restore(const std::string& key, const std::stri
   return std::nullopt;
 }
 
-void Cache::store(const std::string& key, const CacheEntry& entry) const {
-  const std::string footer = encode_footer(entry);
+std::optional<Cache::Part> Cache::find_part(const std::string& key) const {
+  const auto record = MappedFile::open(store::path_of(folder_, store::answers, key));
+  const auto found = read_entry(key, record);
+  const Strings place = split(found ? found->image_object : "", " ");
+  if (!found || place.size() != 3) return std::nullopt;
+  const auto file = MappedFile::open(store::path_of(folder_, store::links, place[0]));
+  const auto whole = read_entry(place[0], file);
+  const std::uint64_t offset = parse_number(place[1]).value_or(0);
+  if (!whole || offset > whole->image_object.size()) return std::nullopt;
+  const Bytes code = whole->image_object.substr(offset, parse_number(place[2]).value_or(0));
+  return Part{key, code, std::string(found->stub), std::string(found->messages), *file};
+}
+
+void Cache::store(const std::string& key, const CacheEntry& entry, std::span<const Part> parts) const {
   const std::uint64_t size = entry.image_object.size() + entry.stub.size();
-  if (size < limit_) {
-    store::put(folder_, store::links, key, {entry.image_object, entry.stub, entry.messages, footer});
+  if (size < limit_ && write_entry(folder_, store::links, key, entry)) {
+    for (const Part& part : parts) {
+      const std::string place =
+          fmt::format("{} {} {}", key, part.code.data() - entry.image_object.data(), part.code.size());
+      write_entry(folder_, store::answers, part.key, {place, part.stub, part.messages});
+    }
   }
   append_to_file(store::path_of(folder_, misses), ".");
 

@@ -21,6 +21,7 @@ std::optional<nvcc::Match> match_nvcc_option(Words words) {
 // gcc could read `-odir=out` and `-odir out` as an output called dir, but nobody means that.
 bool is_only_nvccs(const nvcc::Match& match) {
   const std::string_view name = match.option->short_name;
+  if (name == "-sanitize") return true;  // Its values tell it from gcc's.
   if (!match.is_shared || !is_one_of(name, {"-Xlinker", "-odir", "-ldir"})) return !match.is_shared;
   return match.words.size() == 1 || (name != "-Xlinker" && is_folder(match.value));
 }
@@ -126,6 +127,7 @@ bool has_nvccs_value(const nvcc::Match& match) {
   // Apple's compilers have an -arch too.
   if (name == "-arch") return starts_with_any(value, {"sm_", "compute_", "lto_", "native", "all"});
   if (name == "-O" || name == "-t") return parse_number(value).has_value();
+  if (name == "-sanitize") return !match.is_shared || value.ends_with("check");
   if (name == "-m") return value == "64";
   if (name == "-x") return !match.is_shared || is_one_of(value, {"c", "c++", "cu"});
   if (name != "-Werror" || !match.is_shared) return true;

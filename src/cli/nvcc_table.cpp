@@ -176,7 +176,7 @@ constexpr auto table = std::to_array<Option>({
     {"--extra-device-vectorization", "-extra-device-vectorization", nothing, device_link},
     {"--jump-table-density", "-jtd", value, device_link},
     {"--device-stack-protector", "-device-stack-protector", value, device_link},
-    {"--sanitize", "-sanitize", value, device_link},
+    {"--sanitize", "-sanitize", value, device_link, long_name},
     {"--fdevice-sanitize", "-fdevice-sanitize", value, device_link},
     {"--no-compress", "-no-compress", nothing, device_link},
     {"--compress-mode", "-compress-mode", value, device_link},

@@ -61,7 +61,8 @@ class Planner {
     const Host& host = plan_.nvcc_host.emplace(choose_nvcc_host(probes_, toolkit)).host;
     const Probes about(request_, host, probes_.workspace, probes_.answers);
     takes_side_names_ = !about.host_is_clang() && about.host_version() >= 11;
-    Nvcc nvcc = nvcc_for_compiling(toolkit, host, probes_.workspace.folder());
+    Nvcc nvcc(toolkit, probes_.workspace.folder(), probes_.workspace.folder());
+    nvcc.use_host(host);
     hide_choice_of_host(nvcc.command);
     plan_.job.files = std::move(nvcc.files);
     nvcc_ = std::move(nvcc.command);
@@ -90,6 +91,9 @@ class Planner {
       return is_one_of(name, request_.nvcc->codes);
     };
     const bool wants_lto = request_.nvcc && request_.nvcc->device_lto;
+    // gcc's flag keeps the machine code too, for any link that cannot use the other.
+    const bool adds_lto = request_.lto_wish() == Effect::lto && !wants_lto && action() == "-dc" &&
+                          !request_.device_link_flags.has_debug_info;
     if (request_.nvcc && !request_.nvcc->architecture_flags.empty() &&
         std::ranges::all_of(names, is_from_nvcc_flag)) {
       Strings flags = request_.nvcc->architecture_flags;
@@ -100,7 +104,9 @@ class Planner {
     if (names.empty() && !is_one_of(lower_case(variable("CUDAARCHS")), {"off", "false", "no", "n", "0"}))
       names = split(variable("CUDAARCHS"), ",; ");
     if (names.empty()) names = names_of(installed_architectures(toolkit));
-    if (names.size() == 1 && means_all(names.front()) && !wants_lto) return {"-arch=" + names.front()};
+    if (names.empty() && adds_lto) names = {default_architecture(toolkit, probes_.answers).name()};
+    if (names.size() == 1 && means_all(names.front()) && !wants_lto && !adds_lto)
+      return {"-arch=" + names.front()};
     if (std::ranges::any_of(names, means_all))
       names = expand_all(names, supported_architectures(toolkit, probes_.answers));
     Strings flags;
@@ -110,6 +116,7 @@ class Planner {
       if (request.lto || request.machine_code) {
         codes.push_back(architecture.name(request.lto || wants_lto ? "lto_" : "sm_"));
       }
+      if (request.machine_code && adds_lto) codes.push_back(architecture.name("lto_"));
       if (request.ptx) codes.push_back(architecture.name("compute_"));
       append_unique(
           flags, fmt::format("-gencode=arch={},code=[{}]", architecture.name("compute_"), join(codes, ",")));

@@ -84,6 +84,8 @@ CudaFlags flags_for_cuda(const Request& request, const std::string& source) {
     }
     if (argument.effect == forced_include) {
       flags.includes.push_back(is_file(argument.value) ? absolute_path(argument.value) : argument.value);
+    } else if (argument.effect == lto) {
+      continue;  // It is for the device. On the host it would hide the module from every later tool.
     } else if ((argument.is_compiler_flag() && !is_unfit_for_cuda(name)) ||
                is_one_of(argument.effect, {side_file, side_file_name}) ||
                (argument.effect == preprocessed_form && request.has(preprocess))) {

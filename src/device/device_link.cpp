@@ -12,21 +12,49 @@ std::string why_uncached(const Request& request) {
   return request.device_link_flags.may_name_a_file ? "an argument for the device link may name a file" : "";
 }
 
-}  // namespace
+// Whether every module that offers LTO has machine code for every target too.
+bool is_lto_optional(const NvlinkRequest& request) {
+  return std::ranges::all_of(request.modules, [&](const NvlinkModule& input) {
+    return !input.offers_lto() || std::ranges::all_of(request.targets, [&](Architecture target) {
+      return input.module->code.has_machine_code_for(target);
+    });
+  });
+}
 
-// The job itself is the key, so that nothing which reaches a tool can be left out of it.
-std::string key_of(const DeviceLink& link, std::span<const std::pair<std::string, elf::NewObject>> objects) {
+bool declines_lto(const Request& request) {
+  return request.as_nvcc ? !request.nvcc->device_lto : request.lto_wish() == Effect::no_lto;
+}
+
+// The job itself is the key, so that nothing which reaches a tool can be left out of it. The objects are the
+// very files that nvlink reads: device code, ids and, where it uses that, host information.
+std::string digest_of(const DeviceLink& link, std::span<const Step> steps,
+                      std::span<const std::pair<std::string, elf::NewObject>> objects,
+                      std::optional<Architecture> only_for) {
   Hasher hasher;
-  hasher.fields(link.recipe).field(std::to_string(link.stub.machine));
-  // These are the very files that nvlink reads: device code, ids and, where it uses that, host information.
+  hasher.field(link.tools).field(only_for ? "" : link.stub.image_symbol);
+  for (const Step& step : steps) hasher.fields({step.command.argv.begin() + 1, step.command.argv.end()});
+  for (const auto& [path, text] : link.job.files.texts) hasher.field(text);
   for (const auto& [path, object] : objects) {
     hasher.field(file_name_of(path));
     for (const elf::NewSection& section : object.sections) {
       hasher.field(section.name);
-      for (const Bytes piece : section.pieces) hasher.field(piece);
+      const bool is_narrowed = only_for && section.name == cuda::modules_section;
+      for (const Bytes piece :
+           is_narrowed ? fatbin::read(section.pieces.front()).parts_for(*only_for) : section.pieces)
+        hasher.field(piece);
     }
   }
   return hasher.digest();
+}
+
+}  // namespace
+
+std::string key_of(const DeviceLink& link, std::span<const std::pair<std::string, elf::NewObject>> objects) {
+  return digest_of(link, link.job.steps, objects, std::nullopt);
+}
+
+std::string key_of_target(const DeviceLink& link, std::size_t target) {
+  return digest_of(link, {&link.job.steps[target], 1}, link.job.files.objects, link.targets[target]);
 }
 
 DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const Modules& modules,
@@ -34,6 +62,7 @@ DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const 
   const Request& request = inputs.request();
   DeviceLink link;
   link.folder = folder;
+  link.targets = targets;
   link.stub.machine = modules.front()->object->machine;
   link.why_plain = why_stub_does_not_fit(toolkit, link.stub.machine);
   link.image_object = path_join(folder, "image.o");
@@ -57,7 +86,12 @@ DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const 
   }
   link.stub.image_symbol =
       fmt::format("{}{}", cuda::image_prefix, Hasher().fields(link.stub.ids).digest().substr(0, 16));
-  Nvlink nvlink = plan_nvlink(toolkit, inputs.host(), folder, wanted);
+  Answers& answers = inputs.probes().answers;
+  const bool has_choice = wanted.uses_lto() && is_lto_optional(wanted);
+  wanted.avoids_lto = has_choice && (declines_lto(request) || !find_libnvvm(toolkit));
+  Nvlink nvlink = plan_nvlink(toolkit, inputs.host(), answers, folder, wanted);
+  if (has_choice && !std::exchange(wanted.avoids_lto, true))
+    link.steps_without_lto = plan_nvlink(toolkit, inputs.host(), answers, folder, wanted).job.steps;
   link.job = std::move(nvlink.job);
   link.images = std::move(nvlink.images);
   link.module_lists = std::move(nvlink.module_lists);
@@ -69,13 +103,8 @@ DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const 
 
   link.why_uncached = why_uncached(request);
   if (link.why_uncached.empty()) {
-    link.recipe = toolkit.identity();
-    append(link.recipe,
-           link.why_plain.empty() ? Strings{link.stub.image_symbol} : inputs.probes().host_identity());
-    append(link.recipe, nvlink.fingerprints);
-    for (const Step& step : link.job.steps) append(link.recipe, step.command.argv);
-    for (const auto& [path, text] : link.job.files.texts) link.recipe.push_back(text);
-    for (std::string& part : link.recipe) part = replace_all(part, folder, "");
+    link.tools = identity_of(nvlink.tools, answers);
+    if (!link.why_plain.empty()) link.tools += join(inputs.probes().host_identity(), "\n");
     link.key = key_of(link, link.job.files.objects);
   }
   return link;

@@ -63,9 +63,7 @@ class Judge {
     const bool is_possible = can_link_again(link, targets);
     const auto must_compile = [&](const SelectedModule* module) {
       const fatbin::Fatbin& code = module->module->code;
-      const auto is_ptx = [&](Architecture target) {
-        return code.best_for(target)->kind != fatbin::Kind::cubin;
-      };
+      const auto is_ptx = [&](Architecture target) { return !code.has_machine_code_for(target); };
       return !module->module->is_merge && !module->module->is_device_runtime() &&
              (code.has(fatbin::Kind::lto) || std::ranges::any_of(targets, is_ptx));
     };

@@ -47,7 +47,7 @@ void read_wrappers(const elf::File& file, const elf::Section& wrappers, WrapperN
     fatbin::Fatbin code = fatbin::read(slice_from(section.data, target.offset, "the device code"));
     const std::uint64_t wrapper = pointer - pointer_in_wrapper;
     const auto named = names.extract({wrappers.index, wrapper});
-    if (named || section.name == "__nv_relfatbin") {
+    if (named || section.name == modules_section) {
       const WrapperName name = named ? named.mapped() : WrapperName{};
       // The id is pasted into the source of plain nvcc's stub.
       if (!std::ranges::all_of(name.id, is_identifier_char)) throw Error("a module's id is damaged");
@@ -207,7 +207,7 @@ bool has_traces(Bytes bytes) {
 elf::NewObject object_for_nvlink(std::uint16_t machine, const Module& module,
                                  std::span<const elf::Section> host_info) {
   elf::NewObject object{machine,
-                        {{"__nv_relfatbin", {module.code.bytes}},
+                        {{std::string(modules_section), {module.code.bytes}},
                          {"__nv_module_id", {module.id, null}},
                          {".nvFatBinSegment", {blank_wrapper}, SHF_ALLOC | SHF_WRITE}}};
   for (const elf::Section& section : host_info) {

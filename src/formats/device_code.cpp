@@ -15,7 +15,30 @@ constexpr std::uint8_t shared_memory = 0x40;
 // Cubins up to this ABI version describe themselves in the ELF header, later ones in notes.
 constexpr int last_abi_without_notes = 7;
 
-void add_cubin_symbols(Bytes cubin, Symbols& symbols) {
+// A cubin has its tables at both ends. This leaves out the code between them, which can be hundreds of
+// megabytes, so only the symbols of the result can be read.
+std::string without_code(const Entry& entry) {
+  constexpr const char* what = "a cubin";
+  auto header = load<Elf64_Ehdr>(unpack_part(entry, 0, sizeof(Elf64_Ehdr)), 0, what);
+  const std::string sections = unpack_part(entry, header.e_shoff, entry.size - header.e_shoff);
+  const std::uint64_t count =
+      header.e_shnum != 0 ? header.e_shnum : load<Elf64_Shdr>(sections, 0, what).sh_size;
+  std::uint64_t end = sizeof header;
+  for (std::uint64_t i = 0; i < count; ++i) {
+    const auto section = load<Elf64_Shdr>(sections, i * sizeof(Elf64_Shdr), what);
+    if (is_one_of(section.sh_type,
+                  {Elf64_Word{SHT_SYMTAB}, Elf64_Word{SHT_STRTAB}, Elf64_Word{SHT_SYMTAB_SHNDX}}))
+      end = std::max(end, section.sh_offset + section.sh_size);
+  }
+  header.e_shoff = end;
+  return bytes_of(header) + unpack_part(entry, sizeof header, end - sizeof header) + sections;
+}
+
+void add_cubin_symbols(const Entry& entry, Symbols& symbols) {
+  constexpr std::uint64_t large = 1 << 20;
+  std::string storage;
+  const Bytes cubin = entry.codec == fatbin::Codec::zstd&& entry.size > large ? storage = without_code(entry)
+                                                                              : unpack(entry, storage);
   for (const elf::Symbol& symbol : elf::File(cubin).symbols().all()) {
     if (symbol.is_defined()) {
       if (symbol.binding != STB_LOCAL) symbols.defined.emplace(symbol.name);
@@ -47,7 +70,7 @@ void add_ptx_symbols(std::string_view ptx, Symbols& symbols) {
 
 void add_symbols(const Entry& entry, Symbols& symbols) {
   std::string storage;
-  if (entry.kind == Kind::cubin) add_cubin_symbols(unpack(entry, storage), symbols);
+  if (entry.kind == Kind::cubin) add_cubin_symbols(entry, symbols);
   if (entry.kind == Kind::ptx) add_ptx_symbols(unpack(entry, storage), symbols);
   std::erase_if(symbols.undefined, [&](const std::string& name) {
     return is_provided_by_driver(name) || symbols.defined.contains(name);

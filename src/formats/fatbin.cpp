@@ -117,20 +117,28 @@ bool unpack_lz4(const Entry& entry, std::string& out) {
   }
 }
 
-bool unpack_zstd(const Entry& entry, std::string& out) {
+bool unpack_zstd(const Entry& entry, uint64_t offset, uint64_t size, std::string& out) {
   static const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
                                                                                ZSTD_freeDCtx);
   ZSTD_DCtx_reset(context.get(), ZSTD_reset_session_only);
   ZSTD_inBuffer input{entry.payload.data(), entry.payload.size(), 0};
-  ZSTD_outBuffer output{nullptr, 0, 0};
-  for (std::size_t room = first_buffer;; room *= 4) {
-    out.resize(std::min(room, entry.size));
-    output.dst = out.data();
-    output.size = out.size();
-    if (ZSTD_isError(ZSTD_decompressStream(context.get(), &output, &input)) != 0) return false;
-    if (output.pos != output.size) return false;
-    if (out.size() == entry.size) return true;
+  const auto fill = [&](std::size_t from, std::size_t to) {
+    out.resize(to);
+    ZSTD_outBuffer output{out.data(), to, from};
+    return ZSTD_isError(ZSTD_decompressStream(context.get(), &output, &input)) == 0 && output.pos == to;
+  };
+  for (constexpr uint64_t step = 128 << 10; offset != 0; offset -= out.size()) {
+    if (!fill(0, std::min(step, offset))) return false;
   }
+  out.clear();
+  for (std::size_t room = first_buffer; out.size() != size; room *= 4) {
+    if (!fill(out.size(), std::min(room, size))) return false;
+  }
+  return true;
+}
+
+Error damaged(const Entry& entry) {
+  return Error(fmt::format("its {} code cannot be decompressed", entry.name()));
 }
 
 }  // namespace
@@ -172,6 +180,25 @@ const Entry* Fatbin::best_for(Architecture target) const {
     if (entry.serves(target) && (best == nullptr || rank(entry) > rank(*best))) best = &entry;
   }
   return best;
+}
+
+bool Fatbin::has_machine_code_for(Architecture target) const {
+  const Entry* best = best_for(target);
+  return best != nullptr && best->kind == Kind::cubin;
+}
+
+std::vector<Bytes> Fatbin::parts_for(Architecture target) const {
+  const bool has_exact = is_one_of(target, architectures(Kind::cubin));
+  std::vector<Bytes> parts;
+  for (const Entry& entry : entries) {
+    const unsigned number = entry.architecture.number;
+    const bool is_outranked = entry.kind == Kind::cubin
+                                  ? has_exact ? number != target.number : number / 10 != target.number / 10
+                                  : has_exact && entry.kind == Kind::ptx;
+    if (entry.kind == Kind::tile || (number <= target.number && !is_outranked)) parts.push_back(entry.bytes);
+  }
+  for (const Entry& entry : unknown) parts.push_back(entry.bytes);
+  return parts;
 }
 
 Bytes Fatbin::body() const { return bytes.substr(header_size); }
@@ -223,10 +250,18 @@ Bytes unpack(const Entry& entry, std::string& storage) {
     return slice(unpack(whole, storage), entry.offset, entry.size, what);
   }
   if (entry.codec == Codec::none) return entry.payload;
-  if (!(entry.codec == Codec::lz4 ? unpack_lz4(entry, storage) : unpack_zstd(entry, storage))) {
-    throw Error(fmt::format("its {} code cannot be decompressed", entry.name()));
-  }
+  if (!(entry.codec == Codec::lz4 ? unpack_lz4(entry, storage) : unpack_zstd(entry, 0, entry.size, storage)))
+    throw damaged(entry);
   return storage;
+}
+
+std::string unpack_part(const Entry& entry, uint64_t offset, uint64_t size) {
+  std::string part;
+  if (entry.codec != Codec::zstd) return std::string(slice(unpack(entry, part), offset, size, what));
+  if (offset > entry.size || size > entry.size - offset ||
+      !unpack_zstd(entry, entry.offset + offset, size, part))
+    throw damaged(entry);
+  return part;
 }
 
 }  // namespace gpu_ld::fatbin

@@ -19,9 +19,16 @@ Archive::Archive(std::string path, Bytes bytes, SymbolTable& table) : path_(std:
     return;
   }
   index_.reserve(entries.size());
+  // In batches, whose names are still in the processor's cache when they go in.
+  constexpr std::size_t batch = 512;
   table.reserve(entries.size());
-  for (const auto& [symbol, offset] : entries) {
-    add_to_index(table.intern(symbol.substr(0, symbol.find("@@"))), offset);
+  std::vector<std::string_view> names;
+  for (std::size_t first = 0; first < entries.size(); first += batch, names.clear()) {
+    for (const auto& [symbol, offset] :
+         std::span(entries).subspan(first, std::min(batch, entries.size() - first)))
+      names.push_back(symbol.substr(0, symbol.find("@@")));
+    for (const SymbolId symbol : table.intern_all(names))
+      add_to_index(symbol, entries[index_.size()].member_offset);
   }
   if (file_->has_index()) return;
   members();

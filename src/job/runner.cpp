@@ -1,8 +1,10 @@
 #include "gpu_ld/job/runner.hpp"
 
 #include <chrono>
+#include <deque>
 #include <map>
 
+#include "gpu_ld/support/cores.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/jobserver.hpp"
 #include "gpu_ld/support/log.hpp"
@@ -16,6 +18,12 @@ using namespace std::chrono_literals;
 
 using Clock = std::chrono::steady_clock;
 using Running = std::map<std::size_t, Child>;  // By the number of the step.
+
+// Tokens keep spare threads asleep, which saves time and memory. The cores bind the tools that take none.
+struct ThreadLimit {
+  TokenPool tokens;
+  CoreLimit cores;
+};
 
 // Moves the children that have ended to `results`. Returns false once one has failed.
 bool collect(const Job& job, Running& running, Results& results) {
@@ -48,21 +56,26 @@ Results run_job(const Job& job, Capture capture, std::size_t most) {
 
   const std::size_t count = job.steps.size();
   // The jobserver outlives the children, whose tokens it returns. Our own job slot covers the first child.
-  auto jobserver = count > 1 ? Jobserver::connect(variable("MAKEFLAGS")) : std::nullopt;
-  if (most == 0) most = jobserver ? count : core_count();
+  auto jobserver = count > 1 || job.has_threads ? Jobserver::connect(variable("MAKEFLAGS")) : std::nullopt;
+  if (most == 0) most = jobserver && !job.has_threads ? count : core_count();
+  std::optional<ThreadLimit> threads;
+  if (job.has_threads) most = std::min(most, threads.emplace().cores.cores());
   Running running;
   Results results(count);
   const auto start = Clock::now();
   for (std::size_t next = 0; collect(job, running, results) && (next < count || !running.empty());) {
-    const auto has_room = [&] { return next < count && running.size() < most; };
-    while (has_room() && (!jobserver || jobserver->held() >= running.size() || jobserver->try_acquire())) {
-      running.try_emplace(next, job.steps[next].command, capture);
-      ++next;
+    const std::size_t wanted = job.has_threads ? most : std::min(most, running.size() + count - next);
+    const std::size_t slots = jobserver ? 1 + jobserver->hold_up_to(wanted - 1) : wanted;
+    if (threads) threads->cores.set(slots);
+    for (; next < count && running.size() < slots; ++next) {
+      Command command = job.steps[next].command;
+      if (threads) command.set["MAKEFLAGS"] = threads->tokens.makeflags();
+      running.try_emplace(next, command, capture);
     }
-    if (jobserver) jobserver->keep_only(running.size() - 1);
+    if (threads) threads->tokens.grow_to(slots - running.size());
     show_progress(job, running, Clock::now() - start);
-    signals::wait_for_event(
-        500ms, jobserver && has_room() ? jobserver->descriptor() : running.begin()->second.descriptor());
+    signals::wait_for_event(500ms,
+                            slots < wanted ? jobserver->descriptor() : running.begin()->second.descriptor());
   }
   log::progress("");
   return results;
@@ -72,9 +85,20 @@ Finished run_command(const Command& command, Capture capture) {
   return run_job({.steps = {{"", command}}}, capture, 1).front().value();
 }
 
-Finished run_trial(const Command& command) {
+Finished run_trial(const Command& command) { return run_trials({command}).front(); }
+
+std::vector<Finished> run_trials(const std::vector<Command>& commands) {
   Workspace scratch;
-  return run_command(in_private(command, scratch.folder()));
+  std::deque<Child> children;
+  for (const Command& command : commands)
+    children.emplace_back(in_private(command, scratch.folder()), Capture::everything);
+  std::vector<Finished> results;
+  for (Child& child : children) {
+    std::optional<Finished> finished;
+    while (!(finished = child.poll())) signals::wait_for_event(500ms);
+    results.push_back(std::move(*finished));
+  }
+  return results;
 }
 
 }  // namespace gpu_ld

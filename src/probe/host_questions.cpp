@@ -42,11 +42,13 @@ std::string Probes::ask_linker() const {
 std::string Probes::ask_driver() const { return ask({"-###", "-Wl,--version"}); }
 
 Strings Probes::library_folders() const {
-  const std::string answer = ask({"-print-search-dirs"});
-  std::string_view list = text_after(answer, "libraries: ", "\n");
-  if (list.starts_with('=')) list.remove_prefix(1);
-  Strings folders = split(list, ":");
-  append(folders, split(variable("LIBRARY_PATH"), ":"));  // clang uses it, but does not list it.
+  Strings folders;
+  for (const std::string& line : split(ask_driver(), "\n")) {
+    for (const std::string& word : line.starts_with(' ') ? split_response_file(line) : Strings{}) {
+      if (word.starts_with("-L")) folders.push_back(word.substr(2));
+    }
+  }
+  append(folders, folders_in_variable("LIBRARY_PATH"));  // The answer may be older than one of these.
   return folders;
 }
 

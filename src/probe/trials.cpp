@@ -163,7 +163,7 @@ Strings Probes::undefined_on_device(const Toolkit& toolkit, NvlinkRequest link) 
     const std::string folder = workspace.unique_path("trial");
     make_folders(folder);
     const Finished finished =
-        *run_job(plan_nvlink(toolkit, host, folder, link).job, Capture::everything).front();
+        *run_job(plan_nvlink(toolkit, host, answers, folder, link).job, Capture::everything).front();
     return join(undefined_symbols_in(finished.output + finished.errors), "\n") +
            (finished.status == 0 ? "\n" : "");
   };

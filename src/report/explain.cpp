@@ -138,9 +138,14 @@ Explanation explain(const CompilePlan& compiles, const Link& link, const Plan& p
   for (const DeviceLink& device_link : plan.device.links) {
     using enum Cache::State;
     const bool is_off = device_link.key.empty();
-    const Cache::State state =
-        is_off ? missing : Cache(options.cache, options.cache_size).state_of(device_link.key);
-    for (const Step& step : device_link.job.steps) explanation.steps.push_back({step, state == stored});
+    const Cache cache(options.cache, options.cache_size);
+    const Cache::State state = is_off ? missing : cache.state_of(device_link.key);
+    const bool has_parts = !is_off && device_link.why_plain.empty();
+    for (std::size_t i = 0; i < device_link.job.steps.size(); ++i) {
+      explanation.steps.push_back(
+          {device_link.job.steps[i],
+           state == stored || (has_parts && cache.find_part(key_of_target(device_link, i)))});
+    }
     if (state == stored && &device_link != plan.device.links.data())
       continue;  // It is a hit only if all are.
     explanation.cache.state = is_off ? "off" : state == stored ? "hit" : "miss";

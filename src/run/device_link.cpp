@@ -1,4 +1,4 @@
-// Carries out a device link: nvlink for each target, or else a hit in the cache.
+// Carries out a device link: nvlink for each target whose image is not in the cache.
 #include <set>
 
 #include "gpu_ld/cache/cache.hpp"
@@ -10,55 +10,39 @@
 namespace gpu_ld {
 namespace {
 
-// A warning is the same for each target, and is worth saying once. That LTO is partial is not worth saying.
-std::string messages_of(const Results& results) {
-  Strings texts;
-  for (const auto& result : results) {
-    if (!result) continue;
-    std::string text;
-    for (const std::string& line : split(result->output + result->errors, "\n")) {
-      if (!contains(line, "so doing partial LTO")) text += line + "\n";
-    }
-    append_unique(texts, text);
+using Part = Cache::Part;
+
+// That LTO is partial is not worth saying.
+std::string messages_of(const Finished& finished) {
+  std::string text;
+  for (const std::string& line : split(finished.output + finished.errors, "\n")) {
+    if (!contains(line, "so doing partial LTO")) text += line + "\n";
   }
-  return join(texts, "");
+  return text;
 }
 
 Outcome outcome_of(const Job& job, const Results& results) {
   for (std::size_t i = 0; i < results.size(); ++i) {
     const auto& result = results[i];
     if (!result || result->status == 0) continue;
-    const std::string messages = with_users_names(messages_of({result}), job.stand_ins);
-    log::relay(messages);
-    return {result->status, result->signal, Outcome::Tool::nvlink, job.steps[i].purpose, messages};
+    return {result->status, result->signal, Outcome::Tool::nvlink, job.steps[i].purpose,
+            with_users_names(messages_of(*result), job.stand_ins)};
   }
   return {};
 }
 
-// A variable that LTO has made up would read as 0, whatever the host writes to the real one.
-Outcome judge_warnings(const DeviceLink& link, const std::string& messages, const Options& options) {
-  if (options.lenient || undefined_symbols_in(messages).empty()) return {};
-  return {1, 0, Outcome::Tool::nvlink, link.job.steps.front().purpose, messages};
-}
-
 // The modules that nvlink added, which can only be cudadevrt's. One that it passed over is an error.
-Strings added_modules(const DeviceLink& link) {
-  const std::set<std::string_view> given(link.linked_ids.begin(), link.linked_ids.end());
-  Strings added;
-  for (const std::string& list : link.module_lists) {
-    const Strings ids = modules_listed_in(read_file(list).value_or(""));
-    const std::set<std::string_view> taken(ids.begin(), ids.end());
-    for (std::size_t i = 0; i < link.linked_ids.size(); ++i) {
-      if (taken.contains(link.linked_ids[i]) || cuda::is_device_runtime_id(link.linked_ids[i])) continue;
-      throw Error(
-          fmt::format("nvlink left the device code of {} out of the link", link.job.stand_ins[i].name),
-          {"the object may be damaged, or TMPDIR full"});
-    }
-    for (const std::string& id : ids) {
-      if (!given.contains(id)) append_unique(added, id);
-    }
+Strings added_modules(const DeviceLink& link, const std::string& list) {
+  Strings ids = modules_listed_in(read_file(list).value_or(""));
+  const std::set<std::string_view> taken(ids.begin(), ids.end());
+  for (std::size_t i = 0; i < link.linked_ids.size(); ++i) {
+    if (taken.contains(link.linked_ids[i]) || cuda::is_device_runtime_id(link.linked_ids[i])) continue;
+    throw Error(fmt::format("nvlink left the device code of {} out of the link", link.job.stand_ins[i].name),
+                {"the object may be damaged, or TMPDIR full"});
   }
-  return added;
+  const std::set<std::string_view> given(link.linked_ids.begin(), link.linked_ids.end());
+  std::erase_if(ids, [&](const std::string& id) { return given.contains(id); });
+  return ids;
 }
 
 // The key was taken from the inputs as they are mapped, which a build can overwrite at any moment. An entry
@@ -77,60 +61,144 @@ bool was_linked_from_its_key(const DeviceLink& link) {
   return key_of(link, objects) == link.key;
 }
 
-void write_image(const DeviceLink& link) {
-  std::vector<MappedFile> files;
-  std::vector<Bytes> pieces(1);
-  std::uint64_t size = 0;
-  for (const std::string& path : link.images) {
-    const Bytes bytes = files.emplace_back(MappedFile::require(path)).bytes();
-    size += pieces.emplace_back(reading("nvcc's output", [&] { return fatbin::read(bytes).body(); })).size();
+class Run {
+ public:
+  Run(const DeviceLink& link, const Options& options)
+      : link_(link),
+        options_(options),
+        cache_(options.cache, options.cache_size),
+        parts_(link.job.steps.size()) {}
+
+  Outcome run() && {
+    make_folders(link_.folder);
+    if (const auto hit = link_.key.empty() ? std::nullopt : cache_.restore(link_.key, link_.image_object)) {
+      write_stub_from(hit->stub);
+      return judge(hit->messages);
+    }
+    recall_parts();
+    Outcome outcome = link_missing(link_.job.steps);
+    // An error of nvlink's own would come again, unlike its death.
+    if (outcome.failed() && !link_.steps_without_lto.empty() && !contains(outcome.messages, "signal"))
+      outcome = link_without_lto(outcome);
+    log::relay(outcome.messages);
+    if (outcome.failed()) return outcome;
+
+    // A warning is the same for each target, and is worth saying once.
+    for (const Part& part : parts_) append_unique(messages_, part.messages);
+    const std::string messages = join(messages_, "");
+    if (outcome = judge(messages); outcome.failed()) return outcome;
+    for (const std::size_t target : missing_) read_part(target);
+    const std::string stub = stub_part();
+    write_stub_from(stub);
+    write_image();
+    if (!link_.key.empty() && (missing_.empty() || was_linked_from_its_key(link_))) store(stub, messages);
+    return {};
   }
-  const std::string header = fatbin::header(size);
-  pieces.front() = header;
-  elf::NewObject image{link.stub.machine};
-  if (!files.empty()) image = {link.stub.machine, {{".nv_fatbin", pieces}}, {{link.stub.image_symbol, 1}}};
-  elf::write_object(link.image_object, image);
-}
 
-// What the cache keeps of the stub: plain nvcc's object, or the modules that ours has to add to its list.
-std::string stub_part_of(const DeviceLink& link) {
-  return link.why_plain.empty() ? join(added_modules(link), "\n")
-                                : adapt_plain_stub(MappedFile::require(link.stub.object).bytes());
-}
+ private:
+  bool is_plain() const { return !link_.why_plain.empty(); }
 
-void write_stub_from(const DeviceLink& link, const std::string& stub_part) {
-  link.why_plain.empty() ? write_stub(link.stub, split(stub_part, "\n"))
-                         : write_file(link.stub.object, stub_part);
-}
+  void recall_parts() {
+    for (std::size_t target = 0; target < parts_.size(); ++target) {
+      Part& part = parts_[target];
+      if (!link_.key.empty() && !is_plain()) part.key = key_of_target(link_, target);
+      auto stored = part.key.empty() ? std::nullopt : cache_.find_part(part.key);
+      if (!stored) {
+        missing_.push_back(target);
+        continue;
+      }
+      log::step(fmt::format("cache: the code for {} is unchanged", link_.targets[target].name()));
+      part = std::move(*stored);
+    }
+  }
+
+  Outcome link_missing(const std::vector<Step>& steps) {
+    if (missing_.empty()) return {};
+    Job job = link_.job;
+    job.steps.clear();
+    for (const std::size_t target : missing_) job.steps.push_back(steps[target]);
+    const Results results = run_job(job, Capture::everything, options_.jobs);
+    for (std::size_t i = 0; i < results.size(); ++i)
+      parts_[missing_[i]].messages = messages_of(results[i].value_or(Finished{}));
+    return outcome_of(job, results);
+  }
+
+  // For all targets, or the result would depend on what the cache had.
+  Outcome link_without_lto(const Outcome& with_lto) {
+    const Strings lines = split(with_lto.messages, "\n");
+    messages_ = {"gpu-ld: warning: device LTO failed, so the modules are linked as they were compiled\n",
+                 lines.empty() ? "" : fmt::format("gpu-ld: note: {}\n", lines.front())};
+    missing_.clear();
+    for (Part& part : parts_) {
+      part = {};
+      missing_.push_back(missing_.size());
+    }
+    return link_missing(link_.steps_without_lto);
+  }
+
+  Outcome judge(const std::string& messages) const {
+    log::relay(with_users_names(messages, link_.job.stand_ins));
+    // To nvlink this is a warning, and it still lists the module.
+    if (contains(messages, "SM Arch ("))
+      throw Error("nvlink found no code in a module for one of the targets, so its kernels could not launch");
+    // A variable that LTO has made up would read as 0, whatever the host writes to the real one.
+    if (options_.lenient || undefined_symbols_in(messages).empty()) return {};
+    return {1, 0, Outcome::Tool::nvlink, link_.job.steps.front().purpose, messages};
+  }
+
+  void read_part(std::size_t target) {
+    if (is_plain()) return;
+    Part& part = parts_[target];
+    part.stub = join(added_modules(link_, link_.module_lists[target]), "\n");
+    part.file = MappedFile::require(link_.images[target]);
+    part.code = reading("nvcc's output", [&] { return fatbin::read(part.file.bytes()).body(); });
+  }
+
+  // What the cache keeps of the stub: plain nvcc's object, or the modules that ours has to add to its list.
+  std::string stub_part() const {
+    if (is_plain()) return adapt_plain_stub(MappedFile::require(link_.stub.object).bytes());
+    Strings added;
+    for (const Part& part : parts_) {
+      for (const std::string& id : split(part.stub, "\n")) append_unique(added, id);
+    }
+    return join(added, "\n");
+  }
+
+  void write_stub_from(const std::string& stub_part) const {
+    is_plain() ? write_file(link_.stub.object, stub_part) : write_stub(link_.stub, split(stub_part, "\n"));
+  }
+
+  void write_image() const {
+    std::uint64_t size = 0;
+    for (const Part& part : parts_) size += part.code.size();
+    const std::string header = fatbin::header(size);
+    std::vector<Bytes> pieces = {header};
+    for (const Part& part : parts_) pieces.push_back(part.code);
+    elf::NewObject image{link_.stub.machine};
+    if (!is_plain()) image = {link_.stub.machine, {{".nv_fatbin", pieces}}, {{link_.stub.image_symbol, 1}}};
+    elf::write_object(link_.image_object, image);
+  }
+
+  void store(const std::string& stub, const std::string& messages) {
+    const MappedFile image = MappedFile::require(link_.image_object);
+    if (parts_.front().key.empty()) parts_.clear();
+    Bytes rest =
+        parts_.empty() ? "" : fatbin::read(image.bytes().substr(image.bytes().find(fatbin::magic))).body();
+    for (Part& part : parts_)
+      part.code = std::exchange(rest, rest.substr(part.code.size())).substr(0, part.code.size());
+    cache_.store(link_.key, {image.bytes(), stub, messages}, parts_);
+  }
+
+  const DeviceLink& link_;
+  const Options& options_;
+  const Cache cache_;
+  std::vector<Part> parts_;  // One for each step.
+  std::vector<std::size_t> missing_;
+  Strings messages_;
+};
 
 }  // namespace
 
-Outcome run_device_link(const DeviceLink& link, const Options& options) {
-  make_folders(link.folder);
-  const Cache cache(options.cache, options.cache_size);
-  if (const auto hit = link.key.empty() ? std::nullopt : cache.restore(link.key, link.image_object)) {
-    write_stub_from(link, hit->stub);
-    log::relay(with_users_names(hit->messages, link.job.stand_ins));
-    return judge_warnings(link, hit->messages, options);
-  }
-  const Results results = run_job(link.job, Capture::everything, options.jobs);
-  if (Outcome outcome = outcome_of(link.job, results); outcome.failed()) return outcome;
-
-  const std::string messages = messages_of(results);
-  log::relay(with_users_names(messages, link.job.stand_ins));
-  // To nvlink this is a warning, and it still lists the module.
-  if (contains(messages, "SM Arch (")) {
-    throw Error("nvlink found no code in a module for one of the targets, so its kernels could not launch");
-  }
-
-  if (Outcome outcome = judge_warnings(link, messages, options); outcome.failed()) return outcome;
-  const std::string stub = stub_part_of(link);
-  write_stub_from(link, stub);
-  write_image(link);
-  if (link.key.empty() || !was_linked_from_its_key(link)) return {};
-  const MappedFile image = MappedFile::require(link.image_object);
-  cache.store(link.key, {image.bytes(), stub, messages});
-  return {};
-}
+Outcome run_device_link(const DeviceLink& link, const Options& options) { return Run(link, options).run(); }
 
 }  // namespace gpu_ld

@@ -26,6 +26,11 @@ Hasher& Hasher::fields(const Strings& list) {
   return *this;
 }
 
+Hasher& Hasher::file(const std::string& path) {
+  const auto mapped = MappedFile::open(path);
+  return field(mapped ? mapped->bytes() : Bytes{});
+}
+
 std::string Hasher::digest() const {
   const XXH128_hash_t hash = XXH3_128bits_digest(&state_->xxh3);
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);

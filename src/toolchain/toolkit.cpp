@@ -2,6 +2,7 @@
 
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/support/environment.hpp"
+#include "gpu_ld/support/hash.hpp"
 #include "gpu_ld/support/paths.hpp"
 #include "gpu_ld/toolchain/host.hpp"
 
@@ -13,10 +14,22 @@ std::string output_of(const std::string& program, const Strings& arguments) {
   return finished.status == 0 ? finished.output : "";
 }
 
-// The release of the nvcc in `tools`, as in "13.0.88".
-const std::string& recall_release(const std::string& tools, Answers& answers,
-                                  const std::function<std::string()>& ask) {
-  return answers.recall({fingerprint_of(path_join(tools, "nvcc")), "release"}, ask);
+struct Abilities {
+  std::string release;  // "13.0.88"
+  std::string architectures;
+};
+
+// Nearly every link needs both answers, so the two questions are asked side by side.
+Abilities abilities_of(const Toolkit& toolkit, Answers& answers) {
+  const std::string& text =
+      answers.recall({fingerprint_of(path_join(toolkit.tools, "nvcc")), "abilities"}, [&] {
+        const std::vector<Finished> said = run_trials(
+            {Command::of(toolkit.nvcc(), {"--version"}), Command::of(toolkit.nvcc(), {"--list-gpu-code"})});
+        const std::string_view release = said[0].status == 0 ? text_after(said[0].output, ", V", "\r\n") : "";
+        return release.empty() ? ""
+                               : fmt::format("{} {}", release, said[1].status == 0 ? said[1].output : "");
+      });
+  return {text.substr(0, text.find(' ')), std::string(text_after(text, " ", ""))};
 }
 
 // nvcc works only when it is run from the folder that has its profile.
@@ -99,29 +112,28 @@ std::optional<std::string> Toolkit::find_library(const std::string& name) const 
   return std::nullopt;
 }
 
-Strings Toolkit::identity() const {
-  Strings parts = {release, fingerprint_of(find_library("libcudadevrt.a").value_or(""))};
-  for (const char* file : {"nvcc", "nvcc.profile", "nvlink", "fatbinary", "crt/link.stub"}) {
-    parts.push_back(fingerprint_of(path_join(tools, file)));
-  }
-  parts.push_back(fingerprint_of(path_join(include, "fatbinary_section.h")));
-  if (!wrapper.empty()) parts.push_back(fingerprint_of(wrapper));
-  return parts;
+std::string Toolkit::tool(const std::string& name) const {
+  return find_file(Strings{tools, root + "/bin"}, {name}).value_or(path_join(tools, name));
+}
+
+std::string identity_of(const Strings& files, Answers& answers) {
+  Strings question = {"identity"};
+  for (const std::string& path : files) question.push_back(fingerprint_of(path));
+  return answers.recall(question, [&] {
+    Hasher hasher;
+    for (const std::string& path : files) hasher.file(path);
+    return hasher.digest();
+  });
 }
 
 std::string home_of_nvcc(const std::string& nvcc, Answers& answers) {
   if (auto folder = folder_with_profile(nvcc)) return std::move(*folder);
-  std::string steps;  // A dry run shows nvcc's folder, and its version among the macros that it defines.
+  // It shows its settings before it misses its input.
   const std::string& home = answers.recall(influences_on(nvcc), [&] {
-    steps = run_trial(Command::of(nvcc, {"-dryrun", "-dlink", "none.o"})).errors;
-    return std::string(text_after(steps, "#$ _HERE_=", "\n"));
+    return std::string(
+        text_after(run_trial(Command::of(nvcc, {"-v", "no-input"})).errors, "#$ _HERE_=", "\n"));
   });
   if (home.empty() || !is_executable(path_join(home, "nvcc"))) return parent_of(nvcc);
-  const auto part = [&](const char* name) { return text_after(steps, fmt::format("_VER_{}__=", name), " "); };
-  if (!part("BUILD").empty()) {
-    recall_release(home, answers,
-                   [&] { return fmt::format("{}.{}.{}", part("MAJOR"), part("MINOR"), part("BUILD")); });
-  }
   return absolute_path(home);
 }
 
@@ -134,9 +146,7 @@ std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& 
   toolkit.tools = home_of_nvcc(nvcc, answers);
   if (!is_same_file(nvcc, toolkit.nvcc())) toolkit.wrapper = nvcc;
 
-  toolkit.release = recall_release(toolkit.tools, answers, [&] {
-    return std::string(text_after(output_of(toolkit.nvcc(), {"--version"}), ", V", "\n"));
-  });
+  toolkit.release = abilities_of(toolkit, answers).release;
   const auto version = CudaVersion::parse(toolkit.release);
   if (!version) return std::nullopt;
   toolkit.version = *version;
@@ -146,15 +156,18 @@ std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& 
 }
 
 std::vector<unsigned> supported_architectures(const Toolkit& toolkit, Answers& answers) {
-  const std::string& list =
-      answers.recall({fingerprint_of(path_join(toolkit.tools, "nvcc")), "--list-gpu-code"},
-                     [&] { return output_of(toolkit.nvcc(), {"--list-gpu-code"}); });
+  const std::string list = abilities_of(toolkit, answers).architectures;
   std::vector<unsigned> numbers;
   for (const Architecture architecture : parse_capabilities(replace_all(list, "sm_", ""))) {
     append_unique(numbers, architecture.number);
   }
   if (numbers.empty()) throw Error(fmt::format("`{} --list-gpu-code` lists no architecture", toolkit.nvcc()));
   return numbers;
+}
+
+// Its oldest, but that CUDA 12 passes over sm_50.
+Architecture default_architecture(const Toolkit& toolkit, Answers& answers) {
+  return {std::max(52U, supported_architectures(toolkit, answers).front())};
 }
 
 bool has_option(const Toolkit& toolkit, std::string_view long_name, Answers& answers) {

@@ -85,14 +85,33 @@ std::string unpack(std::uint64_t codec, Bytes packed, std::uint64_t claimed_size
   return std::string(fatbin::unpack(fatbin::read(bytes).entries.at(0), storage));
 }
 
-TEST(Fatbins, SkipPaddingAndUnknownKinds) {
+TEST(Fatbins, SkipPaddingAndNameUnknownKinds) {
   const std::string bytes = container(entry(Kind::lto, 80, "x") + entry(static_cast<Kind>(16), 90, "x") +
                                       entry(Kind::ptx, 100, "x", 0x200000) +
                                       entry(Kind::cubin, 90, "x", 0x100000) + std::string(7, '\0'));
   const std::string followed = bytes + "the next one";
   const fatbin::Fatbin code = fatbin::read(followed);
-  EXPECT_EQ(code.entry_names(), words("sm_90a compute_100f lto_80"));
+  EXPECT_EQ(code.entry_names(),
+            (Strings{"sm_90a", "compute_100f", "lto_80", "an unknown kind of code (0x10)"}));
   EXPECT_EQ(code.bytes, bytes);
+}
+
+TEST(Fatbins, OfferATargetOnlyWhatItCanUse) {
+  const std::string bytes =
+      container(entry(Kind::cubin, 80, "a") + entry(Kind::cubin, 86, "b") + entry(Kind::ptx, 86, "c") +
+                entry(Kind::lto, 80, "d") + entry(Kind::cubin, 90, "e"));
+  const fatbin::Fatbin code = fatbin::read(bytes);
+  const auto payloads = [&](unsigned target) {
+    std::string found;
+    for (const fatbin::Entry& each : code.entries) {
+      if (is_one_of(each.bytes, code.parts_for({target}))) found += each.payload.front();
+    }
+    return found;
+  };
+  EXPECT_EQ(payloads(80), "ad");
+  EXPECT_EQ(payloads(86), "bd");
+  EXPECT_EQ(payloads(89), "abcd");
+  EXPECT_EQ(payloads(100), "cd");
 }
 
 TEST(Fatbins, OfferTheNearestMachineCodeBeforePtx) {

@@ -271,9 +271,8 @@ TEST_F(Jobservers, GetBackTheVeryTokensThatTheyGave) {
   {
     auto server = Jobserver::connect("-j3 --jobserver-auth=fifo:jobs");
     ASSERT_TRUE(server);
-    EXPECT_TRUE(server->try_acquire() && server->try_acquire());
-    EXPECT_FALSE(server->try_acquire());
-    server->keep_only(1);
+    EXPECT_EQ(server->hold_up_to(3), 2U);
+    EXPECT_EQ(server->hold_up_to(1), 1U);
     EXPECT_EQ(read_to_end(make.get()), "b");
   }
   EXPECT_EQ(read_to_end(make.get()), "a");
@@ -287,7 +286,7 @@ TEST_F(Jobservers, OnAPipeStayBlockingForMake) {
   const std::string flag = fmt::format("--jobserver-auth={},{}", ends[0], ends[1]);
   auto server = Jobserver::connect("--jobserver-auth=98,99 " + flag);
   ASSERT_TRUE(server);
-  EXPECT_FALSE(server->try_acquire());
+  EXPECT_EQ(server->hold_up_to(1), 0U);
   EXPECT_EQ(fcntl(reader.get(), F_GETFL) & O_NONBLOCK, 0);
   EXPECT_FALSE(Jobserver::connect("-j3 -- " + flag));
 }

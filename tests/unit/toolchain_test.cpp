@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "gpu_ld/toolchain/catalog.hpp"
-#include "gpu_ld/toolchain/nvcc.hpp"
+#include "gpu_ld/toolchain/nvlink.hpp"
 #include "gpu_ld/toolchain/toolkit_search.hpp"
 #include "helpers.hpp"
 
@@ -83,9 +83,9 @@ class Toolchains : public InScratch {
     return find_host(program, driver);
   }
 
-  static Job nvlink(const Toolkit& toolkit, const Host& host, std::size_t count) {
+  Job nvlink(const Toolkit& toolkit, const Host& host, std::size_t count) {
     static const cuda::Module module;
-    return plan_nvlink(toolkit, host, absolute_path("work"),
+    return plan_nvlink(toolkit, host, answers_, absolute_path("work"),
                        {.modules = {count, {"k.o", &module}}, .targets = {{90}}})
         .job;
   }
@@ -149,7 +149,8 @@ TEST_F(Toolchains, NvccGetsOnlyPlainWords) {
   Job job = nvlink(choose("a, $b"), host("gpu-ld", "`c`/gcc"), 1);
   const Strings argv = std::exchange(job.steps, {}).at(0).command.argv;
   for (const std::string& word : argv) EXPECT_EQ(shell_quote(word), word);
-  EXPECT_TRUE(is_plain_word(argv.at(0)) && is_plain_word(argv.at(2)));
+  EXPECT_TRUE(std::ranges::all_of(
+      argv, [](const std::string& word) { return word.starts_with("-") || is_plain_word(word); }));
   make_folders("work");
   run_job(job, Capture::nothing);
   EXPECT_TRUE(is_same_file("work/" + argv.front(), "a, $b/bin/nvcc"));
@@ -171,14 +172,14 @@ TEST_F(Toolchains, NvlinkGetsAnyNumberOfModulesInOrder) {
 TEST_F(Toolchains, AWrapperIsAskedOnceForItsFolderAndVersion) {
   file("real/bin/nvcc", "exit 1");
   file("prefix/lib64/libcudadevrt.a");
-  file("prefix/bin/nvcc",
-       fmt::format("echo >>calls\necho '#$ _HERE_={}' >&2\n"
-                   "echo -D__CUDACC_VER_MAJOR__=12 -D__CUDACC_VER_MINOR__=9 -D__CUDACC_VER_BUILD__=86 -c >&2",
-                   absolute_path("real/bin")));
+  file("prefix/bin/nvcc", fmt::format("echo $1 >>{}\necho '#$ _HERE_={}' >&2\necho 'release 12.9, V12.9.86'",
+                                      absolute_path("calls"), absolute_path("real/bin")));
+  choose("prefix");
   const Toolkit chosen = choose("prefix");
   EXPECT_EQ(chosen.tools, absolute_path("real/bin"));
   EXPECT_EQ(chosen.release, "12.9.86");
-  EXPECT_EQ(contents_of("calls"), "\n");
+  EXPECT_THAT(split(contents_of("calls"), "\n"),
+              testing::UnorderedElementsAre("-v", "--version", "--list-gpu-code"));
 }
 
 }  // namespace

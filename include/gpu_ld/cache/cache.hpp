@@ -25,6 +25,15 @@ class Cache {
     std::string messages;
   };
 
+  // One target's share of an entry. Another link that leaves that target's code as it was can use it.
+  struct Part {
+    std::string key;
+    Bytes code = {};  // Inside the entry's image.
+    std::string stub = {};
+    std::string messages = {};
+    MappedFile file = {};  // Where `code` is.
+  };
+
   Cache(std::string folder, std::uint64_t limit) : folder_(std::move(folder)), limit_(limit) {}
 
   // What `restore` would find. It writes nothing.
@@ -33,8 +42,11 @@ class Cache {
   // Puts the image's object in place and returns the rest of the entry, if it is stored.
   std::optional<Hit> restore(const std::string& key, const std::string& image_object) const;
 
+  // It writes nothing.
+  std::optional<Part> find_part(const std::string& key) const;
+
   // Drops the least recently used entries to make room.
-  void store(const std::string& key, const CacheEntry& entry) const;
+  void store(const std::string& key, const CacheEntry& entry, std::span<const Part> parts = {}) const;
 
   Statistics statistics() const;
 

@@ -5,6 +5,9 @@
 //
 // and then the checksum that every stored file has. The image comes first because a linker ignores what
 // follows an object, so a hard link to the entry is all that a hit takes, however large the image is.
+//
+// A part of an entry is stored among the answers, in the same form. In place of the image it has where its
+// code is, so that no code is stored twice: "KEY OFFSET SIZE".
 #pragma once
 
 #include <optional>

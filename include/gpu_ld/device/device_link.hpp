@@ -10,7 +10,10 @@ namespace gpu_ld {
 
 struct DeviceLink {
   std::string folder;
-  Job job;
+  Architectures targets;
+  Job job;  // It has a step for each target.
+  // What runs if LTO fails, as it may for a mix of flags, and the modules have machine code too.
+  std::vector<Step> steps_without_lto;
   std::string why_plain;  // If set, the one step is plain `nvcc -dlink`, which makes the stub's object too.
 
   Strings images;        // What each nvlink writes: its image,
@@ -19,9 +22,9 @@ struct DeviceLink {
   Stub stub;
   std::string image_object;
 
-  // The digest of all that can change the result, and of no path or time stamp of an input.
+  // The digest of all that can change the result, and of no path or time stamp.
   std::string key;
-  Strings recipe;            // The part of it that does not come from the modules.
+  std::string tools;         // The part of it that stands for the toolkit.
   std::string why_uncached;  // If there is no key.
 };
 
@@ -31,5 +34,8 @@ DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const 
 
 // The link's `key`, for these objects in place of those that nvlink is to get.
 std::string key_of(const DeviceLink& link, std::span<const std::pair<std::string, elf::NewObject>> objects);
+
+// The same for the image of one target, for which code that only others can use does not count.
+std::string key_of_target(const DeviceLink& link, std::size_t target);
 
 }  // namespace gpu_ld

@@ -17,6 +17,7 @@
 
 namespace gpu_ld::cuda {
 
+constexpr std::string_view modules_section = "__nv_relfatbin";
 constexpr std::string_view wrapper_prefix = "__fatbinwrap";
 constexpr std::string_view register_prefix = "__cudaRegisterLinkedBinary";
 

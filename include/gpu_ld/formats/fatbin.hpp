@@ -57,6 +57,10 @@ struct Fatbin {
 
   // The entry that nvlink would take for `target`, if any.
   const Entry* best_for(Architecture target) const;
+  bool has_machine_code_for(Architecture target) const;
+
+  // The bytes of every entry that a link for `target` might look at.
+  std::vector<Bytes> parts_for(Architecture target) const;
 
   // The bytes after the header. Those of several fatbins, behind one `header`, make another fatbin.
   Bytes body() const;
@@ -70,5 +74,8 @@ std::string holding(const Entry& entry);
 
 // A cubin or PTX text. It points into `storage` if it had to be decompressed.
 Bytes unpack(const Entry& entry, std::string& storage);
+
+// A piece of that. What comes before it is decompressed too, but under zstd not kept.
+std::string unpack_part(const Entry& entry, std::uint64_t offset, std::uint64_t size);
 
 }  // namespace gpu_ld::fatbin

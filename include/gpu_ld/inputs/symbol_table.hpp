@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ class SymbolTable {
   SymbolId intern(std::string_view name);
   SymbolId intern_copy(std::string name);
 
+  // The same for many, which is much quicker.
+  std::vector<SymbolId> intern_all(std::span<const std::string_view> names);
+
   // Makes room for this many more.
   void reserve(std::size_t count);
 
@@ -31,6 +35,7 @@ class SymbolTable {
     SymbolId id_plus_one = 0;
   };
 
+  SymbolId insert(std::string_view name, std::uint32_t hash);
   std::size_t slot_of(std::string_view name, std::uint32_t hash) const;
 
   std::vector<Slot> slots_ = std::vector<Slot>(256);

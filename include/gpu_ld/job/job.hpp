@@ -31,6 +31,7 @@ struct Job {
   Files files = {};
   std::vector<Step> steps = {};
   std::vector<StandIn> stand_ins = {};
+  bool has_threads = false;  // Its steps would take every core, so they are held to those that we may use.
 };
 
 // A command for work of our own. It speaks English, since we read its messages, keeps its temporary files in

@@ -9,7 +9,7 @@ namespace gpu_ld {
 using Results = std::vector<std::optional<Finished>>;
 
 // Runs at most `most` steps at once, and no more than make's jobserver allows. With neither, it runs one for
-// each core. The first failure ends the others.
+// each core. Steps with threads share that many cores. The first failure ends the others.
 Results run_job(const Job& job, Capture capture, std::size_t most = 0);
 
 // Runs a command to its end, with no progress shown.
@@ -17,5 +17,8 @@ Finished run_command(const Command& command, Capture capture = Capture::everythi
 
 // The same `in_private`, in a temporary folder that is gone afterwards.
 Finished run_trial(const Command& command);
+
+// Several short ones at once, each to its end.
+std::vector<Finished> run_trials(const std::vector<Command>& commands);
 
 }  // namespace gpu_ld

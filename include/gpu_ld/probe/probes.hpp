@@ -5,7 +5,7 @@
 
 #include "gpu_ld/cli/request.hpp"
 #include "gpu_ld/support/workspace.hpp"
-#include "gpu_ld/toolchain/nvcc.hpp"
+#include "gpu_ld/toolchain/nvlink.hpp"
 #include "gpu_ld/toolchain/toolkit_search.hpp"
 
 namespace gpu_ld {

@@ -1,4 +1,4 @@
-// What this process inherited: variables, standard streams and processors.
+// What this process inherited: variables and standard streams.
 #pragma once
 
 #include "gpu_ld/support/text.hpp"
@@ -7,6 +7,9 @@ namespace gpu_ld {
 
 // An environment variable; empty if it is not set.
 std::string variable(const char* name);
+
+// The entries of a list such as PATH, less the empty ones.
+Strings folders_in_variable(const char* name);
 
 // For us and all that we start. An empty value unsets it.
 void set_variable(const char* name, const std::string& value);
@@ -23,7 +26,6 @@ std::string this_program();
 
 // This machine's processor, as uname and toolkits name it: "x86_64" or "aarch64".
 std::string this_machine();
-unsigned core_count();
 
 // Call before allocating megabytes. Taking fresh pages from the kernel, one at a time, would otherwise be
 // most of what reading a large link costs.

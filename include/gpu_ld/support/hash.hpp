@@ -20,6 +20,8 @@ class Hasher {
   Hasher& field(Bytes bytes);
   Hasher& fields(const Strings& list);
   Hasher& raw(Bytes bytes);
+  // Its contents, as a field. A file that cannot be read counts as empty.
+  Hasher& file(const std::string& path);
 
   // In hexadecimal.
   std::string digest() const;

@@ -13,20 +13,33 @@ class Jobserver {
 
   Jobserver(Jobserver&&) = default;
   Jobserver& operator=(Jobserver&&) = delete;
-  ~Jobserver() { keep_only(0); }
+  ~Jobserver() { hold_up_to(0); }
 
-  // Never blocks. `descriptor` becomes readable when it is worth trying again.
-  bool try_acquire();
+  // Takes or returns tokens, and says how many we now hold. It never blocks; `descriptor` becomes readable
+  // when it is worth asking again.
+  std::size_t hold_up_to(std::size_t count);
   int descriptor() const { return pipe_.get(); }
-
-  std::size_t held() const { return tokens_.size(); }
-  void keep_only(std::size_t count);
 
  private:
   explicit Jobserver(Descriptor pipe) : pipe_(std::move(pipe)) {}
 
   Descriptor pipe_;
   std::string tokens_;
+};
+
+// A jobserver of our own, for children that take a token for each further thread.
+class TokenPool {
+ public:
+  TokenPool();
+
+  // The value of MAKEFLAGS that leads a child here.
+  std::string makeflags() const;
+  void grow_to(std::size_t count);
+
+ private:
+  Descriptor reader_;
+  Descriptor writer_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace gpu_ld

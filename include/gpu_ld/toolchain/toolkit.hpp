@@ -28,9 +28,12 @@ struct Toolkit {
   // Looks in `stubs` too, where the driver's libraries are. `name` may end in `*`.
   std::optional<std::string> find_library(const std::string& name) const;
 
-  // Changes when a tool of the device link does.
-  Strings identity() const;
+  // The path of a program that nvcc runs. Debian keeps those in ROOT/bin, apart from nvcc.
+  std::string tool(const std::string& name) const;
 };
+
+// Stands for what is in these files, wherever and whenever they were installed. They are read only once.
+std::string identity_of(const Strings& files, Answers& answers);
 
 // The folder that an nvcc really runs from, be it a link, a script or a launcher such as ccache.
 std::string home_of_nvcc(const std::string& nvcc, Answers& answers);
@@ -40,6 +43,9 @@ std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& 
 
 // The numbers of the architectures that it can link for.
 std::vector<unsigned> supported_architectures(const Toolkit& toolkit, Answers& answers);
+
+// What it compiles for when it is not told.
+Architecture default_architecture(const Toolkit& toolkit, Answers& answers);
 
 // Whether its `nvcc --help` lists the option.
 bool has_option(const Toolkit& toolkit, std::string_view long_name, Answers& answers);

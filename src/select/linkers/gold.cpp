@@ -8,7 +8,8 @@ namespace gpu_ld {
 void Gold::read_archive(const Archive& archive) {
   for (std::size_t before = SIZE_MAX; std::exchange(before, result_.taken.size()) != result_.taken.size();) {
     for (const Archive::Entry& entry : archive.index()) {
-      if (is_wanted(archive, entry)) take(archive.member(entry.member), position_, entry.symbol);
+      if (is_known(entry.symbol) && is_wanted(archive, entry))
+        take(archive.member(entry.member), position_, entry.symbol);
     }
   }
 }

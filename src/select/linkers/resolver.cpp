@@ -10,7 +10,7 @@ Resolver::Resolver(const Inputs& inputs, bool is_exact) : inputs_(inputs), is_ex
 }
 
 Resolution Resolver::run(const Demands& demands) && {
-  result_.states.reserve(inputs_.symbols().size() * std::size_t{2});  // Members bring more.
+  result_.states.reserve(inputs_.symbols().size() * std::size_t{5} / 4);  // Members bring more.
   demands_ = &demands;
   start(demands);
   std::vector<std::size_t> groups;

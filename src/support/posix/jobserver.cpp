@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+
 #include "gpu_ld/support/paths.hpp"
 
 namespace gpu_ld {
@@ -37,17 +39,28 @@ std::optional<Jobserver> Jobserver::connect(std::string_view makeflags) {
   return Jobserver(std::move(pipe));
 }
 
-bool Jobserver::try_acquire() {
-  char token = 0;
-  if (read(pipe_.get(), &token, 1) != 1) return false;
-  tokens_ += token;
-  return true;
+std::size_t Jobserver::hold_up_to(std::size_t count) {
+  for (char token = 0; tokens_.size() < count && read(pipe_.get(), &token, 1) == 1;) tokens_ += token;
+  if (tokens_.size() > count) {
+    pipe_.write(std::string_view(tokens_).substr(count));
+    tokens_.resize(count);
+  }
+  return tokens_.size();
 }
 
-void Jobserver::keep_only(std::size_t count) {
-  if (tokens_.size() <= count) return;
-  pipe_.write(std::string_view(tokens_).substr(count));
-  tokens_.resize(count);
+TokenPool::TokenPool() {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throw system_error("cannot create a pipe");
+  reader_ = Descriptor(ends[0]);
+  writer_ = Descriptor(ends[1]);
+}
+
+std::string TokenPool::makeflags() const {
+  return fmt::format("-j --jobserver-auth={},{}", reader_.get(), writer_.get());
+}
+
+void TokenPool::grow_to(std::size_t count) {
+  for (; size_ < count; ++size_) writer_.write("+");
 }
 
 }  // namespace gpu_ld

@@ -29,6 +29,7 @@ namespace process = boost::process;
 #include "gpu_ld/support/held_stream.hpp"
 #include "gpu_ld/support/log.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/posix/descendants.hpp"
 #include "gpu_ld/support/signals.hpp"
 
 namespace gpu_ld {
@@ -93,34 +94,13 @@ struct Launch : process::extend::handler {
   bool fills_closed_streams = true;
 };
 
-// Our descendants, less the trees under the children that are owned.
-std::vector<pid_t> unowned_descendants() {
-  std::multimap<pid_t, pid_t> children;
-  for (const std::string& name : names_in("/proc")) {
-    const auto number = parse_number(name);
-    if (!number || owned.contains(static_cast<pid_t>(*number))) continue;
-    // "pid (name) state parent ...", where the name may hold any character.
-    const std::string stat = read_file(fmt::format("/proc/{}/stat", name)).value_or("");
-    const Strings fields = split(stat.substr(stat.rfind(')') + 1), " ");
-    if (fields.size() > 1) children.emplace(parse_number(fields[1]).value_or(0), *number);
-  }
-  std::vector<pid_t> found = {getpid()};
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const auto [first, last] = children.equal_range(found[i]);
-    for (auto child = first; child != last; ++child) found.push_back(child->second);
-    children.erase(first, last);
-  }
-  found.erase(found.begin());
-  return found;
-}
-
 // Ends a child that has just been given up, and what it started: gcc and nvcc pass no signal on to the tools
 // that they run. Those tools are below the child while it lives, and our own orphans once it is dead.
 void end_unowned_descendants() {
   using namespace std::chrono_literals;
   const auto start = std::chrono::steady_clock::now();
   std::set<pid_t> asked;
-  for (std::vector<pid_t> left; !(left = unowned_descendants()).empty();) {
+  for (std::vector<pid_t> left; !(left = descendants(owned)).empty();) {
     const auto waited = std::chrono::steady_clock::now() - start;
     if (waited > 3s) return;  // They are stuck in the kernel.
     for (const pid_t each : left) {

@@ -33,7 +33,7 @@ works app 'answer sm_90'
 
 # Here it shrinks while gpu-ld itself is still reading: the host compiler is first asked where its libraries are.
 # shellcheck disable=SC2016
-script shrinking 'case "$*" in *print-search-dirs*) : >twice.o ;; esac' 'exec gcc "$@"'
+script shrinking 'case "$*" in *-\#\#\#*) : >twice.o ;; esac' 'exec gcc "$@"'
 refused gpu-ld --gpu-host=./shrinking main.o caller.o twice.o -lz -o app
 says 'twice.o changed during the link'
 no_temporaries

@@ -17,4 +17,4 @@ gpu-ld -arch=sm_90 -M wait.cpp | has "$(gpu-ld --gpu-print=include)/cuda_runtime
 
 # A list of macros is nvcc's. What nvcc would cut into nonsense is one macro, as for gcc.
 echo 'A B C D F(1,2)' >macros.c
-same '1 2 3,4 5,6 1+2' "$(gpu-ld -arch=sm_90 -E -P -DA=1,B=2 '-D=C=3\,4' -DD=5,6 '-DF(a,b)=a+b' macros.c)"
+same '1 2 3,4 5,6 1*2' "$(gpu-ld -arch=sm_90 -E -P -DA=1,B=2 '-D=C=3\,4' -DD=5,6 '-DF(a,b)=a*b' macros.c)"

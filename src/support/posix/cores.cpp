@@ -1,0 +1,43 @@
+#include "gpu_ld/support/cores.hpp"
+
+#include <sched.h>
+
+#include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/posix/descendants.hpp"
+
+namespace gpu_ld {
+namespace {
+
+std::vector<unsigned> allowed_cores() {
+  cpu_set_t allowed;
+  const bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;  // Not with over 1,024 cores.
+  std::vector<unsigned> cores;
+  for (unsigned core = 0; core < CPU_SETSIZE; ++core) {
+    if (!is_known || CPU_ISSET(core, &allowed)) cores.push_back(core);
+  }
+  return cores;
+}
+
+}  // namespace
+
+std::size_t core_count() { return allowed_cores().size(); }
+
+CoreLimit::CoreLimit() : cores_(allowed_cores()) {
+  std::ranges::rotate(cores_, std::ranges::find(cores_, static_cast<unsigned>(sched_getcpu())));
+}
+
+// A thread may start while we go through the others, so every call goes through them all again.
+void CoreLimit::set(std::size_t count) {
+  was_narrowed_ |= count < cores();
+  if (!was_narrowed_) return;
+  cpu_set_t chosen;
+  CPU_ZERO(&chosen);
+  for (const unsigned core : std::span(cores_).first(count)) CPU_SET(core, &chosen);
+  sched_setaffinity(0, sizeof chosen, &chosen);
+  for (const pid_t process : descendants()) {
+    for (const std::string& thread : names_in(fmt::format("/proc/{}/task", process)))
+      sched_setaffinity(static_cast<pid_t>(parse_number(thread).value_or(0)), sizeof chosen, &chosen);
+  }
+}
+
+}  // namespace gpu_ld

@@ -12,9 +12,17 @@ elseif(HAVE_STATIC_LIBSTDCXX AND NOT GPU_LD_SANITIZE AND NOT GPU_LD_FUZZ)
 endif()
 
 set(other_names gpu-cc gpu-c++ gpu-fc gpu-nvcc)
+set(make_name create_symlink gpu-ld)
+if(WIN32)
+  enable_language(RC)
+  target_sources(gpu-ld PRIVATE packaging/windows.rc)
+  set_source_files_properties(packaging/windows.rc PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/packaging)
+  target_link_options(gpu-ld PRIVATE $<$<CONFIG:Release>:-s>)
+  set(make_name copy $<TARGET_FILE:gpu-ld>)  # Neither a zip nor a wheel can hold links.
+endif()
 foreach(name IN LISTS other_names)
   add_custom_command(TARGET gpu-ld POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E create_symlink gpu-ld $<TARGET_FILE_DIR:gpu-ld>/${name})
+    COMMAND ${CMAKE_COMMAND} -E ${make_name} $<TARGET_FILE_DIR:gpu-ld>/${name}${CMAKE_EXECUTABLE_SUFFIX})
 endforeach()
 
 include(install.cmake)

@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS gpu-ld)
 foreach(name IN LISTS other_names)
-  install(FILES $<TARGET_FILE_DIR:gpu-ld>/${name} TYPE BIN)
+  install(PROGRAMS $<TARGET_FILE_DIR:gpu-ld>/${name}${CMAKE_EXECUTABLE_SUFFIX} TYPE BIN)
 endforeach()
 
 # The manual page is docs/reference.md.
@@ -43,14 +43,16 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpu-ld-config.cmake ${CMAKE_CURRENT_BI
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC USE_SOURCE_PERMISSIONS)
 
-# A static build makes the tarball, which must run anywhere; any other makes the .deb.
-if(GPU_LD_STATIC)
+# A static build makes the zip or the tarball, which must run anywhere; any other makes the .deb.
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+elseif(GPU_LD_STATIC)
   set(CPACK_GENERATOR TGZ)
 else()
   set(CPACK_GENERATOR DEB)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 endif()
-set(CPACK_PACKAGE_FILE_NAME gpu-ld-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+string(TOLOWER gpu-ld-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
 set(CPACK_PACKAGE_CONTACT "The gpu-ld maintainers")
 set(CPACK_PACKAGE_DESCRIPTION "It finds the CUDA code on a link line, runs the device link, and adds the libraries.")
 set(CPACK_STRIP_FILES ON)

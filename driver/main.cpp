@@ -64,7 +64,7 @@ Ending link(const Probes& probes, const CompilePlan& compiles, std::optional<Inp
   require_unchanged_inputs();
   report_failure(outcome, link, compiles.objects);
   // nvlink reports an undefined symbol as 255, which tells xargs to stop and looks like a signal to a shell.
-  const bool is_nvlinks = outcome.status == 255 && outcome.tool == Outcome::Tool::nvlink;
+  const bool is_nvlinks = (outcome.status & 0xff) == 255 && outcome.tool == Outcome::Tool::nvlink;
   return is_nvlinks && !probes.request.as_nvcc ? 1 : outcome.status;
 } catch (const std::exception&) {
   require_unchanged_inputs();  // Whatever else went wrong may be only a symptom.

@@ -1,8 +1,25 @@
-find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(CLI11 2.1 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(spdlog 1.10 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
+# Only the headers of these packages are used; support/log.cpp compiles spdlog and fmt.
+add_library(gpu_ld_headers INTERFACE)
+target_include_directories(gpu_ld_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
+if(WIN32)
+  # `.ci/setup windows` gathers them in one folder, with elf.h.
+  find_path(PACKAGE_HEADERS elf.h REQUIRED)
+  set(packages_headers ${PACKAGE_HEADERS})
+  set(packages shlwapi ws2_32)
+  set(other_system posix)
+  target_compile_definitions(gpu_ld_headers INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+else()
+  find_package(Boost 1.74 REQUIRED CONFIG)
+  find_package(CLI11 2.1 REQUIRED)
+  find_package(fmt 9 REQUIRED)
+  find_package(spdlog 1.10 REQUIRED)
+  find_package(nlohmann_json 3.10 REQUIRED)
+  get_target_property(fmt_headers fmt::fmt INTERFACE_INCLUDE_DIRECTORIES)
+  get_target_property(spdlog_headers spdlog::spdlog INTERFACE_INCLUDE_DIRECTORIES)
+  set(packages_headers ${fmt_headers} ${spdlog_headers})
+  set(packages Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
+  set(other_system windows)
+endif()
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -12,13 +29,8 @@ find_library(LZ4_LIBRARY NAMES liblz4.a lz4 REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_path(LZ4_INCLUDE_DIR lz4.h REQUIRED)
 
-# Only the headers of these packages are used; support/log.cpp compiles spdlog and fmt.
-add_library(gpu_ld_headers INTERFACE)
-target_include_directories(gpu_ld_headers INTERFACE ${PROJECT_SOURCE_DIR}/include)
-get_target_property(fmt_headers fmt::fmt INTERFACE_INCLUDE_DIRECTORIES)
-get_target_property(spdlog_headers spdlog::spdlog INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(gpu_ld_headers SYSTEM INTERFACE
-  ${fmt_headers} ${spdlog_headers} ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR} ${LZ4_INCLUDE_DIR})
+  ${packages_headers} ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR} ${LZ4_INCLUDE_DIR})
 set_source_files_properties(support/log.cpp PROPERTIES COMPILE_DEFINITIONS "FMT_HEADER_ONLY;SPDLOG_FMT_EXTERNAL")
 set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS "GPU_LD_VERSION=\"${PROJECT_VERSION}\"")
 
@@ -28,6 +40,7 @@ set(layers support formats cache job cli toolchain probe inputs select libraries
 
 list(TRANSFORM layers APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+list(FILTER sources EXCLUDE REGEX "/support/${other_system}/")
 file(GLOB_RECURSE everything CONFIGURE_DEPENDS *.cpp ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_custom_command(OUTPUT layers.checked
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DLAYERS=${layers}"
@@ -38,6 +51,11 @@ add_custom_command(OUTPUT layers.checked
   VERBATIM)
 
 add_library(gpu_ld STATIC ${sources} layers.checked)
+if(WIN32)
+  # This halves the build. On Linux it would be in the way of ccache and clang-tidy.
+  target_precompile_headers(gpu_ld PRIVATE <functional> <map> <memory> <set> ../include/gpu_ld/support/error.hpp)
+  set_source_files_properties(support/log.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endif()
 target_link_libraries(gpu_ld
   PUBLIC gpu_ld_headers
-  PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${ZSTD_LIBRARY} ${LZ4_LIBRARY})
+  PRIVATE ${packages} Threads::Threads ${ZSTD_LIBRARY} ${LZ4_LIBRARY})

@@ -5,6 +5,7 @@
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -31,10 +32,7 @@ std::optional<std::uint64_t> parse_size(const std::string& text) try {
 std::string cache_folder(const std::string& value) {
   if (is_one_of(value, {"off", "0"})) return {};
   if (!is_one_of(value, {"", "on", "1"})) return value;
-  if (const std::string base = variable("XDG_CACHE_HOME"); base.starts_with('/')) {
-    return path_join(base, "gpu-ld");
-  }
-  return variable("HOME").empty() ? "" : path_join(variable("HOME"), ".cache/gpu-ld");
+  return user_cache_folder().empty() ? "" : path_join(user_cache_folder(), "gpu-ld");
 }
 
 std::string host_variable(std::string_view program) {

@@ -7,6 +7,7 @@
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -15,7 +16,7 @@ Strings options_of_gcc() { return split_response_file(variable("COLLECT_GCC_OPTI
 
 std::string path_of_gcc() {
   const std::string gcc = variable("COLLECT_GCC");
-  return contains(gcc, "/") ? gcc : first_on_path(gcc).value_or(gcc);
+  return first_on_path(gcc).value_or(gcc);
 }
 
 // A gcc that was moved tells its programs where it is. It needs no telling itself, and any other compiler
@@ -65,10 +66,10 @@ Strings linker_arguments_in(std::string_view description) {
 // A second gcc would take the first one's folders for the user's, and search them in another order.
 void forget_own_folders_of_gcc(std::string_view description, Command& wrapped) {
   for (const char* name : folder_variables) {
-    const Strings own = split(text_after(description, fmt::format("\n{}=", name), "\n"), ":");
-    Strings folders = split(wrapped.set[name] = variable(name), ":");
+    const Strings own = split(text_after(description, fmt::format("\n{}=", name), "\n"), folder_separator);
+    Strings folders = split(wrapped.set[name] = variable(name), folder_separator);
     std::erase_if(folders, [&](const std::string& folder) { return is_one_of(folder, own); });
-    set_variable(name, join(folders, ":"));
+    set_variable(name, join(folders, folder_separator));
   }
 }
 
@@ -90,7 +91,7 @@ std::optional<Strings> users_part_of(const Strings& arguments, const Strings& ba
     if (first == arguments.end() || !is_same(*first, word)) return std::nullopt;
     ++first;
   }
-  const Strings folders = split(variable("LIBRARY_PATH"), ":");
+  const Strings folders = split(variable("LIBRARY_PATH"), folder_separator);
   first = std::find_if_not(first, arguments.end(), [&](const std::string& word) {
     return word.starts_with("-L") && (is_one_of(word, bare) || is_one_of(word.substr(2) + "/", folders));
   });

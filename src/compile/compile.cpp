@@ -1,6 +1,7 @@
 #include "gpu_ld/compile/compile.hpp"
 
 #include "gpu_ld/compile/flags.hpp"
+#include "gpu_ld/compile/for_windows.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
 #include "gpu_ld/toolchain/architecture_requests.hpp"
@@ -31,22 +32,14 @@ class Planner {
 
   CompilePlan plan() && {
     std::vector<Replacement> removed;
-    std::size_t sources = 0;
     for (std::size_t i = 0; i < request_.link.words.size(); ++i) {
       const LinkerWord& word = request_.link.words[i];
-      if (word.language != Language::none) ++sources;
       if (word.language != Language::cuda) continue;
       if (removed.empty()) start(word.text);
       add(word.text, i);
       removed.push_back({{i, 1}, {}});
     }
-    if (!is_link_ && sources > 1 && !removed.empty() && !request_.link.output.empty()) {
-      throw Error("cannot specify -o with -c, -S or -E and several sources");
-    }
-    if (!is_link_ && (removed.empty() || sources > removed.size())) {
-      plan_.host = probes_.host.command(removed.empty() ? request_.plain_arguments()
-                                                        : request_.host_arguments(removed));
-    }
+    plan_.host = rest_for_host(probes_, removed);
     return std::move(plan_);
   }
 
@@ -86,7 +79,6 @@ class Planner {
   }
 
   Strings architecture_flags(const Toolkit& toolkit) const {
-    Strings names = request_.options.architectures;
     const auto is_from_nvcc_flag = [&](const std::string& name) {
       return is_one_of(name, request_.nvcc->codes);
     };
@@ -95,15 +87,12 @@ class Planner {
     const bool adds_lto = request_.lto_wish() == Effect::lto && !wants_lto && action() == "-dc" &&
                           !request_.device_link_flags.has_debug_info;
     if (request_.nvcc && !request_.nvcc->architecture_flags.empty() &&
-        std::ranges::all_of(names, is_from_nvcc_flag)) {
+        std::ranges::all_of(request_.options.architectures, is_from_nvcc_flag)) {
       Strings flags = request_.nvcc->architecture_flags;
       if (wants_lto && !request_.nvcc->names_lto_code) flags.emplace_back("-dlto");
       return flags;
     }
-    // CMake's false values leave the choice to the compiler.
-    if (names.empty() && !is_one_of(lower_case(variable("CUDAARCHS")), {"off", "false", "no", "n", "0"}))
-      names = split(variable("CUDAARCHS"), ",; ");
-    if (names.empty()) names = names_of(installed_architectures(toolkit));
+    Strings names = architectures_to_compile(request_, toolkit);
     if (names.empty() && adds_lto) names = {default_architecture(toolkit, probes_.answers).name()};
     if (names.size() == 1 && means_all(names.front()) && !wants_lto && !adds_lto)
       return {"-arch=" + names.front()};
@@ -255,8 +244,30 @@ CompilePlan plan_as_nvcc(const Probes& probes) {
 
 }  // namespace
 
+std::optional<Command> rest_for_host(const Probes& probes, const std::vector<Replacement>& cuda_sources) {
+  const Request& request = probes.request;
+  if (request.mode == Mode::link) return std::nullopt;
+  if (cuda_sources.empty()) return probes.host.command(request.plain_arguments());
+  const auto sources = std::ranges::count_if(
+      request.link.words, [](const LinkerWord& word) { return word.language != Language::none; });
+  if (sources > 1 && !request.link.output.empty())
+    throw Error("cannot specify -o with -c, -S or -E and several sources");
+  if (sources == std::ssize(cuda_sources)) return std::nullopt;
+  return probes.host.command(request.host_arguments(cuda_sources));
+}
+
+// CMake's false values leave the choice to the compiler.
+Strings architectures_to_compile(const Request& request, const Toolkit& toolkit) {
+  Strings names = request.options.architectures;
+  if (names.empty() && !is_one_of(lower_case(variable("CUDAARCHS")), {"off", "false", "no", "n", "0"}))
+    names = split(variable("CUDAARCHS"), ",; ");
+  return names.empty() ? names_of(installed_architectures(toolkit)) : names;
+}
+
 CompilePlan plan_compiles(const Probes& probes) {
-  return probes.request.as_nvcc ? plan_as_nvcc(probes) : Planner(probes).plan();
+  if (probes.request.as_nvcc) return plan_as_nvcc(probes);
+  const bool is_for_windows = probes.request.has_cuda_sources() && probes.host_is_for_windows();
+  return is_for_windows ? plan_compiles_for_windows(probes) : Planner(probes).plan();
 }
 
 }  // namespace gpu_ld

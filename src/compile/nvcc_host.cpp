@@ -59,7 +59,7 @@ bool waives_the_check(const Request& request) {
 // g++, g++-12 and x86_64-conda-linux-gnu-g++, but not clang++.
 Strings installed_compilers() {
   Strings paths;
-  for (const std::string& folder : split(variable("PATH"), ":")) {
+  for (const std::string& folder : folders_in_variable("PATH")) {
     for (const char* pattern : {"g++", "g++-[0-9]*", "g++[0-9]*", "*-g++", "*-g++-[0-9]*"})
       append(paths, glob_in(absolute_path(folder), pattern));
   }

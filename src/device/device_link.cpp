@@ -27,20 +27,27 @@ bool declines_lto(const Request& request) {
 
 // The job itself is the key, so that nothing which reaches a tool can be left out of it. The objects are the
 // very files that nvlink reads: device code, ids and, where it uses that, host information.
-std::string digest_of(const DeviceLink& link, std::span<const Step> steps,
-                      std::span<const std::pair<std::string, elf::NewObject>> objects,
-                      std::optional<Architecture> only_for) {
+std::string digest_of(const DeviceLink& link, std::span<const std::pair<std::string, elf::NewObject>> objects,
+                      std::optional<std::size_t> only_for) {
   Hasher hasher;
-  hasher.field(link.tools).field(only_for ? "" : link.stub.image_symbol);
-  for (const Step& step : steps) hasher.fields({step.command.argv.begin() + 1, step.command.argv.end()});
+  hasher.field(link.tools).field(bytes_of(link.stub.machine)).field(only_for ? "" : link.stub.image_symbol);
+  const auto add = [&](const Step& step) {
+    hasher.fields({step.command.argv.begin() + 1, step.command.argv.end()});
+  };
+  for (std::size_t i = 0; i < link.job.steps.size(); ++i) {
+    if (only_for && i != *only_for) continue;
+    add(link.job.steps[i]);
+    if (!link.packing.empty()) add(link.packing[i]);
+  }
   for (const auto& [path, text] : link.job.files.texts) hasher.field(text);
   for (const auto& [path, object] : objects) {
     hasher.field(file_name_of(path));
     for (const elf::NewSection& section : object.sections) {
       hasher.field(section.name);
       const bool is_narrowed = only_for && section.name == cuda::modules_section;
-      for (const Bytes piece :
-           is_narrowed ? fatbin::read(section.pieces.front()).parts_for(*only_for) : section.pieces)
+      for (const Bytes piece : is_narrowed
+                                   ? fatbin::read(section.pieces.front()).parts_for(link.targets[*only_for])
+                                   : section.pieces)
         hasher.field(piece);
     }
   }
@@ -50,11 +57,11 @@ std::string digest_of(const DeviceLink& link, std::span<const Step> steps,
 }  // namespace
 
 std::string key_of(const DeviceLink& link, std::span<const std::pair<std::string, elf::NewObject>> objects) {
-  return digest_of(link, link.job.steps, objects, std::nullopt);
+  return digest_of(link, objects, std::nullopt);
 }
 
 std::string key_of_target(const DeviceLink& link, std::size_t target) {
-  return digest_of(link, {&link.job.steps[target], 1}, link.job.files.objects, link.targets[target]);
+  return digest_of(link, link.job.files.objects, target);
 }
 
 DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const Modules& modules,
@@ -65,6 +72,9 @@ DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const 
   link.targets = targets;
   link.stub.machine = modules.front()->object->machine;
   link.why_plain = why_stub_does_not_fit(toolkit, link.stub.machine);
+  if (!link.why_plain.empty() && inputs.is_for_windows)
+    throw Error(fmt::format("cannot link device code for Windows, because {}", link.why_plain),
+                {"name another toolkit with --gpu-toolkit=DIR"});
   link.image_object = path_join(folder, "image.o");
   link.stub.object = path_join(folder, "stub.o");
 
@@ -93,6 +103,7 @@ DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const 
   if (has_choice && !std::exchange(wanted.avoids_lto, true))
     link.steps_without_lto = plan_nvlink(toolkit, inputs.host(), answers, folder, wanted).job.steps;
   link.job = std::move(nvlink.job);
+  link.packing = std::move(nvlink.packing);
   link.images = std::move(nvlink.images);
   link.module_lists = std::move(nvlink.module_lists);
 

@@ -4,6 +4,7 @@
 
 #include "gpu_ld/device/stub_code.hpp"
 #include "gpu_ld/formats/cuda_object.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -55,7 +56,7 @@ class Writer {
     add_list();
     add_code();
     add_section(data_.section(".data", SHF_WRITE), data_symbol);
-    elf::write_object(stub_.object, std::move(object_));
+    write_object(stub_.object, std::move(object_));
   }
 
  private:

@@ -6,10 +6,13 @@ namespace gpu_ld {
 
 using namespace std::string_view_literals;
 
+constexpr std::uint32_t rax = 0;
+
 std::uint32_t Assembler::number(Register name) const {
   constexpr std::array<std::uint32_t, 10> arm = {0, 1, 2, 3, 10, 11, 19, 20, 21, 31};
   constexpr std::array<std::uint32_t, 10> intel = {7, 6, 2, 1, 8, 9, 3, 14, 15};  // rdi rsi rdx rcx ... rbx
-  return (is_arm_ ? arm : intel).at(static_cast<std::size_t>(name));
+  constexpr std::array<std::uint32_t, 10> windows = {1, 2, 8, 9, 10, 11, 3, 14, 15};  // rcx rdx r8 r9 ...
+  return (is_arm_ ? arm : is_windows_ ? windows : intel).at(static_cast<std::size_t>(name));
 }
 
 void Assembler::words(std::initializer_list<std::uint32_t> instructions) {
@@ -51,6 +54,7 @@ Assembler::Function Assembler::function(const Block& body) {
   landing_pad();
   // A frame record and x19 to x21, or rbx, r14 and r15. Either leaves the stack aligned for calls.
   is_arm_ ? words({0xa9bd7bfd, 0x910003fd, 0xa90153f3, 0xf90013f5}) : void(code_ += "\x53\x41\x56\x41\x57");
+  if (is_windows_) code_ += "\x48\x83\xec\x20";  // A callee owns the 32 bytes above its return address.
   body();
   leave();
   return start;
@@ -58,7 +62,9 @@ Assembler::Function Assembler::function(const Block& body) {
 
 void Assembler::leave() {
   if (is_arm_) return words({0xa94153f3, 0xf94013f5, 0xa8c37bfd, 0xd65f03c0});
-  code_ += "\x48\x89\xf8\x41\x5f\x41\x5e\x5b\xc3";  // mov rax, rdi; the three pops; ret
+  x86("\x8b", rax, Register::a0);
+  if (is_windows_) code_ += "\x48\x83\xc4\x20";
+  code_ += "\x41\x5f\x41\x5e\x5b\xc3";  // The three pops, and ret.
 }
 
 Assembler::Function Assembler::prelude(const Block& body, Function target) {
@@ -69,23 +75,25 @@ Assembler::Function Assembler::prelude(const Block& body, Function target) {
   return start;
 }
 
-constexpr auto take_result = "\x48\x89\xc7"sv;  // mov rdi, rax
+void Assembler::take_result() {
+  if (!is_arm_) x86("\x89", rax, Register::a0);
+}
 
 void Assembler::call(Function target) {
   jump(target, true);
-  if (!is_arm_) code_ += take_result;
+  take_result();
 }
 
 void Assembler::call(const std::string& symbol) {
   is_arm_ ? words({0x94000000}) : void(code_ += "\xe8\0\0\0\0"sv);
   is_arm_ ? relocate(R_AARCH64_CALL26, symbol, 0) : relocate(R_X86_64_PLT32, symbol, -4);
-  if (!is_arm_) code_ += take_result;
+  take_result();
 }
 
 void Assembler::call(Register target) {
   if (is_arm_) return words({0xd63f0000 | number(target) << 5});
   x86("\xff", 2, target);
-  code_ += take_result;
+  take_result();
 }
 
 void Assembler::when(Test test, const Block& body) {

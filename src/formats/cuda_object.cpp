@@ -149,13 +149,15 @@ Content read(const elf::File& file) {
 }
 
 std::vector<IdRecord> id_records(const elf::File& file) {
-  const Bytes text = file.find_section("__nv_module_id").value_or(elf::Section{}).data;
   std::vector<IdRecord> records;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string_view id = string_at(text, at, "a module's id");
-    if (id.starts_with(stub_mark)) records.push_back({id.substr(stub_mark.size()), true});
-    if (id.starts_with('_') && id != "__NV_MODULE_ID") records.push_back({id});
-    at += id.size() + 1;
+  // For Windows, lld keeps the ids that can be written apart from those that cannot.
+  for (const auto& [index, name, header, text] : file.sections_starting_with("__nv_module_id")) {
+    for (std::size_t at = 0; at < text.size();) {
+      const std::string_view id = string_at(text, at, "a module's id");
+      if (id.starts_with(stub_mark)) records.push_back({id.substr(stub_mark.size()), true});
+      if (id.starts_with('_') && id != "__NV_MODULE_ID") records.push_back({id});
+      at += id.size() + 1;
+    }
   }
   return records;
 }

@@ -3,6 +3,7 @@
 #include "gpu_ld/formats/assembler.hpp"
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/device_code.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 #include "gpu_ld/support/hash.hpp"
 
 namespace gpu_ld::device_file {
@@ -99,7 +100,7 @@ void write_module(const std::string& path, std::uint16_t machine, Bytes fatbin) 
                     {"gpu_ld_wrapper", wrapper_section, 0, STB_LOCAL},
                     {"gpu_ld_text", text_section, 0, STB_LOCAL},
                     {module.wrapper_symbol(), wrapper_section}};
-  elf::write_object(path, std::move(object));
+  write_object(path, std::move(object));
 }
 
 }  // namespace gpu_ld::device_file

@@ -80,7 +80,7 @@ Elf64_Ehdr file_header(std::uint16_t machine, std::uint64_t table_offset, std::s
 
 }  // namespace
 
-void write_object(const std::string& path, NewObject object) {
+void write(const std::string& path, NewObject object) {
   std::string names(1, '\0');  // Of sections and symbols alike.
   const Strings relocations = relocation_tables(object);
   const std::string symbols = symbol_table(object, names);

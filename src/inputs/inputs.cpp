@@ -1,5 +1,6 @@
 #include "gpu_ld/inputs/inputs.hpp"
 
+#include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/linker_script.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
@@ -197,7 +198,7 @@ std::vector<const Archive*> Inputs::archives() const {
 }
 
 std::string Inputs::machine_name() const {
-  if (machine == EM_X86_64) return "x86_64";
+  if (machine == EM_X86_64 || machine == coff::machine_x64) return "x86_64";
   return machine == EM_AARCH64 ? "aarch64" : this_machine();
 }
 
@@ -222,6 +223,7 @@ std::set<std::string_view> Inputs::device_definitions(const Object& object,
 
 bool Inputs::default_libraries_define(SymbolId symbol) const {
   Strings names = {"libc.so.6", "libm.so.6", "libc_nonshared.a"};
+  if (is_for_windows) names = {"libmingw32.a", "libmingwex.a", "libmsvcrt.a", "libkernel32.a"};
   if (probes().host_adds_library("stdc++")) names.emplace_back("libstdc++.so");
   if (probes().host_adds_library("gfortran")) names.emplace_back("libgfortran.so");
   return std::ranges::any_of(names, [&](const std::string& name) {

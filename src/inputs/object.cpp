@@ -16,7 +16,7 @@ void add_symbols(Object& object, const std::vector<LinkSymbol>& symbols, SymbolT
       // The references between modules and stubs are left out: which device link a module gets is ours to
       // decide, and an old stub must not drag in modules that the program does not need.
       const bool is_for_stub = starts_with_any(name, {cuda::register_prefix, cuda::wrapper_prefix});
-      if (is_for_stub && object.kind == Object::Kind::elf) continue;
+      if (is_for_stub && (object.kind == Object::Kind::elf || object.machine == coff::machine_x64)) continue;
     }
     if (object.kind == Object::Kind::elf) name = name.substr(0, name.find("@@"));  // The default version.
     object.symbols.push_back({table.intern(name), kind});
@@ -63,21 +63,31 @@ void read_bitcode(Object& object, SymbolTable& table) {
 }
 
 void read_coff(Object& object, SymbolTable& table) {
-  const coff::Object file = coff::read_object(object.bytes);
   object.kind = Object::Kind::coff;
-  object.machine = file.machine;
-  add_symbols(object, file.symbols, table);
-  if (file.is_import) {
-    const LinkSymbol& symbol = file.symbols.front();
-    object.symbols.push_back({table.intern_copy(fmt::format("__imp_{}", symbol.name)), symbol.kind});
+  if (const auto import = coff::as_import(object.bytes)) {
+    object.machine = import->machine;
+    for (const char* prefix : {"", "__imp_"})
+      object.symbols.push_back(
+          {table.intern_copy(fmt::format("{}{}", prefix, import->name)), LinkSymbol::Kind::defined});
+    return;
   }
+  const coff::File file(object.bytes);
+  object.machine = file.machine();
+  add_symbols(object, file.link_symbols(), table);
+  const auto has_wrappers = [](const coff::Section& section) { return section.name.starts_with(".nvFatBi"); };
+  if (object.machine != coff::machine_x64 || std::ranges::none_of(file.sections(), has_wrappers)) return;
+  object.view = ElfView(object.bytes);
+  object.cuda = cuda::read(object.view.file());
+  object.bytes = object.view.bytes();
 }
 
 }  // namespace
 
 bool Object::is_pure_device_link(const SymbolTable& table) const {
   const auto is_of_stub = [&](const Symbol& symbol) {
+    // MSVC makes a symbol of every literal.
     return !is_definition(symbol.kind) ||
+           (kind == Kind::coff && symbol.kind == LinkSymbol::Kind::weak_defined) ||
            starts_with_any(table.name(symbol.id), {cuda::register_prefix, cuda::image_prefix});
   };
   return !cuda.registered_ids.empty() && cuda.whole_programs.empty() &&
@@ -111,7 +121,7 @@ bool Object::is_cuda_library() const try {
 }
 
 Object read_object(Origin origin, Bytes bytes, SymbolTable& table) {
-  Object object{.origin = std::move(origin), .bytes = bytes};
+  Object object{.origin = std::move(origin), .bytes = bytes, .contents = bytes};
   try {
     reading(object.origin.name(), [&] {
       if (!object.origin.member && device_file::is_one(object.origin.file, object.bytes)) {

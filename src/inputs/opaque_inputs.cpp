@@ -5,6 +5,7 @@
 // Asking costs as much as the compile or the link itself, so we ask only if the answer can change the plan.
 #include <set>
 
+#include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/device_file.hpp"
 #include "gpu_ld/inputs/inputs.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
@@ -62,7 +63,10 @@ const Object& Inputs::learn(const Input& input) const {
 }
 
 const Object& Inputs::as_module(const Object& file) {
-  if (machine == 0) machine = probes().machine().starts_with("aarch64") ? EM_AARCH64 : EM_X86_64;
+  if (machine == 0)
+    machine = is_for_windows                              ? coff::machine_x64
+              : probes().machine().starts_with("aarch64") ? EM_AARCH64
+                                                          : EM_X86_64;
   const std::string path = probes().workspace.unique_path(file.origin.file + ".o");
   device_file::write_module(path, machine,
                             reading(file.origin.name(), [&] { return device_file::as_fatbin(file.bytes); }));
@@ -71,7 +75,21 @@ const Object& Inputs::as_module(const Object& file) {
   return module;
 }
 
+const Object& Inputs::for_mingw(const Object& object) const {
+  const auto [known, is_new] = readable_.try_emplace(&object, &object);
+  if (const auto copy = is_new ? coff::without_msvc_libraries(object.contents) : std::nullopt) {
+    const std::string path =
+        probes().workspace.unique_path(object.origin.member.value_or(object.origin.file) + ".o");
+    write_file(path, *copy);
+    Object& changed = files_->add_compiled(object, path);
+    changed.is_replaced = true;
+    known->second = &changed;
+  }
+  return *known->second;
+}
+
 const Object& Inputs::readable(const Object& object) const {
+  if (may_ask_host_ && object.kind == Object::Kind::coff && !object.cuda.empty()) return for_mingw(object);
   // With gcc's -flto, CUDA code hides in top-level assembly, and two such objects clash on its label. So the
   // host links the compiled form.
   const bool hides_cuda = object.has_gcc_lto && object.calls_cuda_registration;
@@ -117,7 +135,8 @@ TraceRequest Inputs::trace_request() const {
       if (members.insert(member).second) trace.witnesses.emplace_back(name);
       // In the trial as in the real link, no module may pull an old device link from an archive, and through
       // it modules that nothing needs.
-      if (name.starts_with(cuda::register_prefix) && !is_for_windows) trace.predefined.emplace_back(name);
+      if (name.starts_with(cuda::register_prefix) && (!is_for_windows || machine == coff::machine_x64))
+        trace.predefined.emplace_back(name);
     }
   }
   return trace;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "gpu_ld/formats/object_writer.hpp"
 #include "gpu_ld/support/cores.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/jobserver.hpp"
@@ -51,7 +52,7 @@ void show_progress(const Job& job, const Running& running, Clock::duration waite
 Results run_job(const Job& job, Capture capture, std::size_t most) {
   for (const auto& [path, text] : job.files.texts) write_file(path, text);
   for (const auto& [path, bytes] : job.files.copies) write_file(path, bytes);
-  for (const auto& [path, object] : job.files.objects) elf::write_object(path, object);
+  for (const auto& [path, object] : job.files.objects) write_object(path, object);
   for (const auto& [path, target] : job.files.symlinks) make_symlink(target, path);
 
   const std::size_t count = job.steps.size();

@@ -74,7 +74,12 @@ Strings library_flags(const Inputs& inputs, const Resolution& resolution,
   }
 
   Strings flags = folder_flags(libraries);
-  if (!files.empty()) {
+  if (inputs.is_for_windows && !files.empty()) {
+    // For Windows, lld 14 cannot save a state. The compiler's own libraries want this one too.
+    const auto is_whole = [](const Input& input) { return input.state.whole_archive; };
+    if (std::ranges::any_of(inputs.sequence, is_whole)) flags.emplace_back("-Wl,--no-whole-archive");
+    append(flags, files);
+  } else if (!files.empty()) {
     // The state that the user's arguments leave in force must not apply to ours, and must return after them.
     std::string state = "-Wl,--push-state,--no-whole-archive";
     // Only GNU ld would keep an as-needed library for the sake of another shared library.

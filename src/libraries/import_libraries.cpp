@@ -11,15 +11,18 @@ std::string_view plain_name(const Inputs& inputs, SymbolId symbol) {
 }
 
 // The line's own, or else those of the toolkit.
-Strings candidates(const Inputs& inputs, const std::string& library) {
+Strings candidates(const Inputs& inputs, const std::optional<Toolkit>& chosen, const std::string& library) {
   Strings found;
   for (const Input& input : inputs.sequence) {
     if (input.toolkit_library == library && input.archive != nullptr) found.push_back(input.name);
   }
   if (!found.empty()) return {found.front()};
-  const std::string& toolkit = inputs.request().options.toolkit;
-  Strings roots = split(toolkit.empty() ? variable("CUDA_PATH") : toolkit, "");
-  if (toolkit.empty()) append(roots, split(variable("LIBRARY_PATH"), ":"));
+  // The option names the toolkit for Windows, unless it names the one that we run.
+  const std::string& named = inputs.request().options.toolkit;
+  const bool is_named = !named.empty() && !has_nvcc(named);
+  Strings roots = split(is_named ? named : variable("CUDA_PATH"), "");
+  if (!is_named) append(roots, folders_in_variable("LIBRARY_PATH"));
+  if (chosen && chosen->is_for_windows()) roots.insert(roots.begin(), chosen->root);
   for (const std::string& root : roots) {
     for (const char* folder : {"lib/*/", "lib/", "*/", ""})
       append(found, glob_in(root, folder + library + ".lib"));
@@ -54,7 +57,8 @@ Error wrong_word_size(const Inputs& inputs, const Input& library, const Object& 
 
 // GNU ld would bind the two with a mere warning, and each call would then pop its arguments twice.
 void check_calling_convention(const Inputs& inputs, const Input& library, const Need& need) {
-  if (library.defines(need.symbol) || contains(inputs.name_of(need.symbol), "@")) return;
+  if (need.family == nullptr || library.defines(need.symbol) || contains(inputs.name_of(need.symbol), "@"))
+    return;
   const std::string_view wanted = plain_name(inputs, need.symbol);
   for (const Archive::Entry& entry : library.archive->index()) {
     const std::string_view name = inputs.name_of(entry.symbol);
@@ -69,7 +73,7 @@ void check_calling_convention(const Inputs& inputs, const Input& library, const 
 // An import library is made of records. A real library from MSVC calls that compiler's stack checks.
 bool needs_msvc_runtime(const Inputs& inputs, const Archive& archive, SymbolId symbol) {
   const Object& member = archive.member(archive.members_defining(symbol).front());
-  if (member.kind == Object::Kind::coff && coff::read_object(member.bytes).is_import) return false;
+  if (member.kind == Object::Kind::coff && coff::as_import(member.contents)) return false;
   const auto is_msvc_helper = [&](const Symbol& own) {
     return !is_definition(own.kind) && contains_any(inputs.name_of(own.id), {"__security_c", "__GSHandler"});
   };
@@ -96,21 +100,24 @@ void check_windows_link(const Inputs& inputs, const Resolution& resolution) {
   const std::string& toolkit = inputs.request().options.toolkit;
   if (!toolkit.empty() && !is_folder(toolkit))
     throw Error(fmt::format("there is no CUDA toolkit in {}", toolkit));
+  if (const Object* module = first_with_modules(resolution)) {
+    check_host(inputs, *module);
+    if (inputs.request().options.seal)
+      throw Error("--gpu-seal cannot make a Windows object", {"make a DLL, or link the objects themselves"});
+  }
   for (const SymbolId symbol : resolution.undefined()) {
     const Object* user = resolution[symbol].user;
     if (user == nullptr || !plain_name(inputs, symbol).starts_with(cuda::register_prefix)) continue;
-    throw Error(fmt::format("{} holds relocatable device code in a Windows (COFF) object, which Linux's "
-                            "nvlink cannot read",
+    throw Error(fmt::format("{} holds relocatable device code, which for Windows gpu-ld links only on x64",
                             user->origin.name()),
-                {"compile it without -dc and -rdc=true, or run `nvcc -dlink` on Windows and add its "
-                 "output to this link"});
+                {"compile it without -dc and -rdc=true, or add the output of `nvcc -dlink` to this link"});
   }
 }
 
-std::optional<std::string> locate_import_library(const Inputs& inputs, const std::string& library,
-                                                 const Need& need) {
+std::optional<std::string> locate_import_library(const Inputs& inputs, const std::optional<Toolkit>& toolkit,
+                                                 const std::string& library, const Need& need) {
   check_host(inputs, *need.user);
-  const Strings found = candidates(inputs, library);
+  const Strings found = candidates(inputs, toolkit, library);
   for (const std::string& path : found) {
     if (!inputs.is_compatible(path)) continue;
     check_calling_convention(inputs, inputs.open(path), need);

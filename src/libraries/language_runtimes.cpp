@@ -48,7 +48,8 @@ Strings libstdcxx_flags(const Inputs& inputs) {
   if (request.has(Effect::static_libstdcxx)) return {"-l:libstdc++.a"};
   // As g++ does. Left to gcc, libgcc_s is as-needed, for which GNU ld copies its whole symbol table.
   const bool has_shared_libgcc = request.has_default_libraries() && !request.is_static() &&
-                                 !inputs.probes().host_is_clang() && !request.has(Effect::static_libgcc);
+                                 !inputs.is_for_windows && !inputs.probes().host_is_clang() &&
+                                 !request.has(Effect::static_libgcc);
   return has_shared_libgcc ? Strings{"-lstdc++", "-lgcc_s"} : Strings{"-lstdc++"};
 }
 

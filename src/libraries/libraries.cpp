@@ -4,6 +4,7 @@
 #include "gpu_ld/libraries/language_runtimes.hpp"
 #include "gpu_ld/libraries/missing.hpp"
 #include "gpu_ld/libraries/toolkit_files.hpp"
+#include "gpu_ld/select/device_needs.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -25,17 +26,29 @@ class Chooser {
     if (inputs_.is_for_windows) check_windows_link(inputs_, resolution_);
     if (request_.is_final()) {
       needs_ = find_needs(inputs_, resolution_);
+      if (inputs_.is_for_windows) add_needs_of_stub();
       if (result_.concern != Concern::cuda) result_.concern = std::max(result_.concern, concern_of_needs());
       if (result_.concern == Concern::cuda) add_what_is_missing();
     } else if (request_.options.seal) {
       supply_named_libraries();
     }
-    if (is_settled() && !inputs_.is_for_windows) finish();
+    if (is_settled()) inputs_.is_for_windows ? finish_for_windows() : finish();
     return std::move(result_);
   }
 
  private:
   bool is_settled() const { return result_.demands.empty(); }
+
+  // A module with no kernel calls only the stub.
+  void add_needs_of_stub() {
+    const Object* module = first_with_modules(resolution_);
+    const SymbolId symbol = inputs_.symbol("__cudaRegisterFatBinary");
+    const Object* definer = resolution_[symbol].definer;
+    if (module != nullptr && (definer == nullptr || static_toolkit_library_of(definer)))
+      needs_.push_back({symbol, family_of_symbol(inputs_.name_of(symbol)), module});
+    if (request_.options.cudart == Cudart::none)
+      std::erase_if(needs_, [](const Need& need) { return need.family->is_runtime(); });
+  }
 
   // A name that merely looks like the toolkit's does not make a CUDA link; one that the toolkit defines does.
   Concern concern_of_needs() {
@@ -57,7 +70,7 @@ class Chooser {
   }
 
   std::optional<std::string> locate(const std::string& library, const Need& need) {
-    if (inputs_.is_for_windows) return locate_import_library(inputs_, library, need);
+    if (inputs_.is_for_windows) return locate_import_library(inputs_, choice_.toolkit, library, need);
     if (const Input* input = named_library(inputs_, library)) return input->name;
     if (auto sibling = locate_sibling(inputs_, need.user, library)) return sibling;
     const auto [place, is_new] = located_.try_emplace({library, need.prefers_static});
@@ -139,6 +152,7 @@ class Chooser {
   }
 
   void supply_named_libraries() {
+    if (inputs_.is_for_windows) return;
     for (std::size_t position = 0; choice_.toolkit && position < inputs_.sequence.size(); ++position) {
       if (auto library = supply_from_toolkit(inputs_, *choice_.toolkit, inputs_.sequence[position])) {
         add(std::move(*library), position);
@@ -149,6 +163,7 @@ class Chooser {
   void add_what_is_missing() {
     supply_named_libraries();
     add_for_needs();
+    if (inputs_.is_for_windows) add_device_runtime_for_windows();
     if (!is_settled() || inputs_.is_for_windows || std::exchange(result_.has_runtime, true)) return;
     for (Library& stub : driver_stubs()) {
       const auto is_added = [&](const Library& library) {
@@ -162,6 +177,22 @@ class Chooser {
     if (choice_.toolkit) result_.runtime_version = {choice_.toolkit->version.major};
     if (const Input* named = named_library(inputs_, "cudart")) return keep_runtime(*named);
     if (request_.options.cudart != Cudart::none) add_runtime(require_toolkit(choice_, resolution_));
+  }
+
+  void add_device_runtime_for_windows() {
+    const auto is_it = [](const Input& input) { return input.toolkit_library == "cudadevrt"; };
+    const auto named = std::ranges::find_if(inputs_.sequence, is_it);
+    const bool is_named = named != inputs_.sequence.end();
+    const Object* user = is_named && !named->is_missing() ? nullptr : user_of_device_runtime(resolution_);
+    if (first_with_modules(resolution_) == nullptr || (user == nullptr && !(is_named && named->is_missing())))
+      return;
+    const auto path = locate_import_library(inputs_, choice_.toolkit, "cudadevrt",
+                                            {.user = first_with_modules(resolution_)});
+    if (!path) return;
+    Library library = Library::device_runtime(*path);
+    if (!is_named) return add(std::move(library));
+    library.replaces = named->words;
+    add(std::move(library), named - inputs_.sequence.begin());
   }
 
   void keep_runtime(const Input& named) {
@@ -237,6 +268,14 @@ class Chooser {
     }
     append(result_.chosen, language_runtimes(inputs_, resolution_));
     note_sealed_runtime();
+  }
+
+  // cudadevrt calls the runtime, so it goes first.
+  void finish_for_windows() {
+    std::ranges::stable_partition(result_.chosen,
+                                  [](const Library& library) { return library.name == "cudadevrt"; });
+    if (request_.is_final() && first_with_modules(resolution_) != nullptr)
+      append(result_.chosen, language_runtimes(inputs_, resolution_));
   }
 
   // A runtime in a sealed object comes before ours, and so serves the whole output.

@@ -60,6 +60,10 @@ const Object* first_with_cuda(const Resolution& resolution) {
       [](const Object& object) { return object.holds_cuda() || object.has_clang_offload; });
 }
 
+const Object* first_with_modules(const Resolution& resolution) {
+  return resolution.first_taken([](const Object& object) { return !object.cuda.modules.empty(); });
+}
+
 bool lacks_toolkit_library(const Inputs& inputs) {
   return std::ranges::any_of(inputs.sequence, [](const Input& input) {
     return input.is_missing() && !input.toolkit_library.empty();
@@ -67,7 +71,7 @@ bool lacks_toolkit_library(const Inputs& inputs) {
 }
 
 bool is_plainly_cuda(const Inputs& inputs, const Resolution& resolution) {
-  if (inputs.is_for_windows) return false;
+  if (inputs.is_for_windows) return first_with_modules(resolution) != nullptr;
   return first_with_cuda(resolution) != nullptr || (inputs.request().nvcc && lacks_toolkit_library(inputs)) ||
          uses_named_library(inputs, resolution);
 }

@@ -2,6 +2,7 @@
 
 #include "gpu_ld/libraries/library.hpp"
 #include "gpu_ld/support/hash.hpp"
+#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -76,11 +77,12 @@ std::optional<Message> check_changed_functions(const Inputs& inputs, const Build
 
 bool wants_toolkit(const Inputs& inputs, const Resolution& resolution) {
   const Request& request = inputs.request();
-  if (inputs.is_for_windows) return false;
+  // From Linux, the import libraries are in another toolkit than the one that we can run.
+  if (inputs.is_for_windows && !runs_on_windows)
+    return request.has_device_link() && first_with_modules(resolution) != nullptr;
   if (request.is_final())
     return is_plainly_cuda(inputs, resolution) || !find_needs(inputs, resolution).empty();
-  const auto has_modules = [](const Object& object) { return !object.cuda.modules.empty(); };
-  return request.has_device_link() && (resolution.first_taken(has_modules) != nullptr ||
+  return request.has_device_link() && (first_with_modules(resolution) != nullptr ||
                                        (request.options.seal && lacks_toolkit_library(inputs)));
 }
 
@@ -88,6 +90,7 @@ ToolkitChoice choose_toolkit(const Inputs& inputs, const Resolution& resolution,
                              const std::vector<const Object*>& lenders) {
   std::vector<Build> builds = read_builds(inputs, resolution, lenders);
   ToolkitRequest wanted{inputs.request().options.toolkit, inputs.machine_name()};
+  if (inputs.is_for_windows && !runs_on_windows && !has_nvcc(wanted.folder)) wanted.folder.clear();
   if (const auto& nvcc = inputs.request().real_nvcc) wanted.first_nvcc = nvcc->program;
   for (const Build& build : builds) wanted.objects = std::max(wanted.objects, std::optional(build.version));
   for (const Input& input : inputs.sequence) {

@@ -63,8 +63,9 @@ bool may_hide_cuda(const Glance& glance) {
 
 bool output_has_cuda(const Glance& glance) try {
   const auto mapped = MappedFile::open(glance.output);
-  if (!mapped || !elf::is_supported(mapped->bytes())) return false;
-  const elf::File file(mapped->bytes());
+  const ElfView view(mapped ? mapped->bytes() : Bytes{});
+  if (!view) return false;
+  const elf::File file = view.file();
   if (file.find_section(".nvFatBinSegment") || file.find_section(".llvm.offloading")) return true;
   return std::ranges::any_of(file.symbols(SHT_DYNSYM).link_symbols(), [&](const LinkSymbol& symbol) {
     return symbol.kind == LinkSymbol::Kind::undefined && is_wanted_from_us(glance, symbol.name);

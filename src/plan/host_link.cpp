@@ -38,6 +38,9 @@ class Editor {
       edits_.first_files.push_back(
           edits_.job.files.objects.emplace_back(workspace_.path("asan-options.o"), *object).first);
     }
+    if (!needs_.msvc_parts.empty())
+      edits_.first_files.push_back(
+          edits_.job.files.texts.emplace_back(workspace_.path("msvc.o"), needs_.msvc_parts).first);
     add_references();
     if (needs_.kind == LinkKind::device_only) {
       // No later link would know of the modules that we have made of .fatbin files and the like.
@@ -114,6 +117,11 @@ class Editor {
     if (is_replaced_link(&object) && object.is_pure_device_link(inputs_.symbols())) return;
     Files& files = edits_.job.files;
     std::string path = object.compiled;
+    if (is_replaced_link(&object) && object.kind == Object::Kind::coff) {
+      throw Error(fmt::format("the device link in {} must be replaced, but it is merged with other code",
+                              object.origin.name()),
+                  {"link the objects that it was made from"});
+    }
     if (is_replaced_link(&object)) {
       // It was merged with other code, so it stays, and yields to our stub.
       path = files.texts.emplace_back(temporary_for(object), cuda::without_device_link(object.bytes)).first;
@@ -122,7 +130,7 @@ class Editor {
       path = files.texts.emplace_back(temporary_for(object), with_private_names(object, hidden.at(&object)))
                  .first;
     } else if (!object.is_replaced) {
-      path = files.copies.emplace_back(temporary_for(object), object.bytes).first;
+      path = files.copies.emplace_back(temporary_for(object), object.contents).first;
     }
     edits_.job.stand_ins.push_back({path, object.origin.name(), object.origin.file});
     to.push_back(path);

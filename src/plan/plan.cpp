@@ -1,6 +1,7 @@
 #include "gpu_ld/plan/plan.hpp"
 
 #include "gpu_ld/libraries/missing.hpp"
+#include "gpu_ld/libraries/msvc_runtime.hpp"
 #include "gpu_ld/libraries/runtime_hazards.hpp"
 #include "gpu_ld/plan/expectations.hpp"
 
@@ -67,7 +68,32 @@ struct Finish {
   std::optional<DeviceCodeSize> size = {};
   std::optional<Message> if_not_offloaded = {};
   std::optional<elf::NewObject> sanitizer_options = {};
+  std::string msvc_parts = {};
 };
+
+// A line with a device link for every module, which was made on Windows, needs no toolkit here that could
+// make it.
+bool can_link_for_windows(const Link& link) {
+  if (link.selection.modules.empty() || !link.request().is_final()) return false;
+  const auto fits = [&](const Build& build) {
+    return build.version.major == link.choice.toolkit->version.major &&
+           build.version <= link.choice.toolkit->version;
+  };
+  const auto is_covered = [&](const SelectedModule& module) {
+    return link.inputs.first_definer(link.inputs.symbol(module.module->register_symbol())) != nullptr;
+  };
+  return (link.choice.toolkit && std::ranges::all_of(link.choice.builds, fits)) ||
+         !std::ranges::all_of(link.selection.modules, is_covered);
+}
+
+Finish finish_for_windows(const Link& link) {
+  auto parts = supply_msvc_parts(link.inputs, link.resolution());
+  if (!parts) return {};
+  return {
+      .additions = {{{},
+                     fmt::format("gpu-ld defines {}, in place of MSVC's runtime", listing(parts->names, 3))}},
+      .msvc_parts = std::move(parts->object)};
+}
 
 Finish finish_of(const Link& link, const Architectures& targets) {
   Finish finish{.warnings = check_runtime_hazards(link.inputs, link.resolution(), link.libraries.chosen)};
@@ -104,11 +130,14 @@ Plan make_plan(const Link& link) {
     append(warnings, check_joined_runtimes(link.sharing, runtime->major));
   enforce(warnings, link.request().options.lenient);
 
-  DevicePlan device =
-      is_one_of(kind, {final, sealed, device_only})
-          ? plan_device_code(link.inputs, link.selection, link.choice, link.libraries, link.sharing)
-          : DevicePlan{};
-  const Finish finish = kind == final ? finish_of(link, device.targets.chosen) : Finish{};
+  const bool has_device_code =
+      is_one_of(kind, {final, sealed, device_only}) || (kind == windows && can_link_for_windows(link));
+  DevicePlan device = has_device_code ? plan_device_code(link.inputs, link.selection, link.choice,
+                                                         link.libraries, link.sharing)
+                                      : DevicePlan{};
+  const Finish finish = kind == final     ? finish_of(link, device.targets.chosen)
+                        : kind == windows ? finish_for_windows(link)
+                                          : Finish{};
   const Handover other = kind == handover ? plan_handover(link, *hpc_sdk_object(link)) : Handover{};
   std::optional<Seal> seal;
   const auto is_runtime = [](const Object& object) { return static_toolkit_library_of(&object) == "cudart"; };
@@ -131,9 +160,9 @@ Plan make_plan(const Link& link) {
   append(warnings, run_paths.warnings);
   enforce(warnings, link.request().options.lenient);
   Job host_link = plan_host_link(link, {kind, device, libraries, additions, run_paths, output, seal,
-                                        other.driver, finish.sanitizer_options});
+                                        other.driver, finish.sanitizer_options, finish.msvc_parts});
   std::optional<Expectations> expected;
-  if (is_one_of(kind, {final, sealed}) ||
+  if (is_one_of(kind, {final, sealed}) || (kind == windows && link.request().is_final()) ||
       (is_one_of(kind, {host_watched, recompiled}) && link.request().is_final()))
     expected = expectations_of(link, device, finish.if_not_offloaded);
   return {

@@ -71,7 +71,11 @@ bool Probes::links_as_needed() const {
 
 unsigned Probes::lld_version() const { return leading_number(text_after(ask_linker(), "LLD ", "")); }
 
-std::string Probes::machine() const { return ask({"-dumpmachine"}); }
+std::string Probes::machine() const {
+  const std::string answer = ask_driver();
+  return contains(answer, "Target: ") ? std::string(text_after(answer, "Target: ", "\n"))
+                                      : ask({"-dumpmachine"});
+}
 
 unsigned Probes::host_version() const { return leading_number(ask({"-dumpversion"})); }
 
@@ -98,7 +102,7 @@ std::string Probes::host_description() const {
 
 std::string Probes::path_of_tool(const std::string& name) const {
   const std::string path(trim(ask({"-print-prog-name=" + name})));
-  return contains(path, "/") ? path : first_on_path(name).value_or("");
+  return has_folder(path) ? path : first_on_path(name).value_or("");
 }
 
 Strings Probes::host_identity() const {

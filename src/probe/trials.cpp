@@ -1,4 +1,5 @@
 #include "gpu_ld/formats/lto.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/probe/probes.hpp"
 #include "gpu_ld/support/environment.hpp"
@@ -113,13 +114,27 @@ std::optional<std::string> Probes::compile_intermediate_code(const Origin& origi
   return output;
 }
 
+std::string Probes::assemble(const std::string& source) const {
+  Strings question = host_identity();
+  append(question, host.target_flags);
+  question.push_back(source);
+  return answers.recall(question, [&] {
+    const std::string input = workspace.unique_path("parts.s");
+    write_file(input, source);
+    const Finished finished = run_trial(host.own_command({"-c", input, "-o", input + ".o"}));
+    if (finished.status != 0)
+      throw Error(fmt::format("{} cannot assemble code of gpu-ld's", host.name), {finished.errors});
+    return std::string(MappedFile::require(input + ".o").bytes());
+  });
+}
+
 std::vector<Origin> Probes::trace_link(const TraceRequest& trace) const {
   Strings arguments;
   if (!trace.predefined.empty()) {
     elf::NewObject definitions{trace.machine, {{".rodata"}}};
     for (const std::string& name : trace.predefined) definitions.symbols.push_back({name, 1});
     const std::string path = workspace.unique_path("stub.o");
-    elf::write_object(path, std::move(definitions));
+    write_object(path, std::move(definitions));
     arguments.push_back("-Wl,--allow-multiple-definition," + path);
   }
   append(arguments, tracing_flags(linker(), trace.witnesses));

@@ -7,6 +7,7 @@
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/log.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -81,7 +82,7 @@ void report_hosts(const Request& request, const std::optional<Toolkit>& toolkit,
   }
   try {
     const Host host = find_host(request.program, request.options.host);
-    if (toolkit) {
+    if (toolkit && !toolkit->is_for_windows()) {
       const NvccHost chosen = choose_nvcc_host({request, host, workspace, answers}, *toolkit);
       rows.push_back({"nvcc", chosen.host.compiler, fmt::format("({})", chosen.reason)});
     }
@@ -116,7 +117,7 @@ bool try_link(const Request& request, Workspace& workspace, const Toolkit& toolk
   write_file(workspace.path("twice.cu"), trial_function);
   Command link = Command::of(real_path(this_program()),
                              {"--gpu-toolkit=" + toolkit.root, "--gpu-cache=off", workspace.path("main.cu"),
-                              workspace.path("twice.cu"), "-o", workspace.path("trial")});
+                              workspace.path("twice.cu"), "-o", program_file(workspace.path("trial"))});
   link.argv.front() = request.program;
   if (!request.options.host.empty()) link.argv.push_back("--gpu-host=" + request.options.host);
   if (!request.options.architectures.empty()) {
@@ -128,7 +129,7 @@ bool try_link(const Request& request, Workspace& workspace, const Toolkit& toolk
   Rows rows = {{finished.status == 0 ? "link: ok" : "link: failed"}};
   append(rows, lines_of(finished.errors));
   if (finished.status == 0 && has_gpu) {
-    finished = run_command(Command::of(workspace.path("trial"), {}));
+    finished = run_command(Command::of(program_file(workspace.path("trial")), {}));
     rows.push_back({fmt::format("run: {} ({})", finished.status == 0 ? "ok" : "failed",
                                 trim(finished.output + finished.errors))});
   } else if (finished.status == 0) {

@@ -145,6 +145,8 @@ Explanation explain(const CompilePlan& compiles, const Link& link, const Plan& p
       explanation.steps.push_back(
           {device_link.job.steps[i],
            state == stored || (has_parts && cache.find_part(key_of_target(device_link, i)))});
+      if (!device_link.packing.empty())
+        explanation.steps.push_back({device_link.packing[i], explanation.steps.back().is_cached});
     }
     if (state == stored && &device_link != plan.device.links.data())
       continue;  // It is a hit only if all are.

@@ -1,6 +1,7 @@
 // Why the host linker failed. This file has the causes between languages and in the toolkit's installation,
 // and at its end the order in which all causes are tried.
 #include "gpu_ld/libraries/missing.hpp"
+#include "gpu_ld/libraries/msvc_runtime.hpp"
 #include "gpu_ld/report/causes.hpp"
 #include "gpu_ld/report/host_failure.hpp"
 #include "gpu_ld/select/twins.hpp"
@@ -28,6 +29,7 @@ class Finder {
     find_misjudged_members();
     if (inputs_.is_for_windows) {
       find_missing_import_library();
+      find_missing_msvc_parts();
     } else if (causes_.empty()) {
       find_missing_toolkit_parts();
     }
@@ -150,8 +152,11 @@ class Finder {
   }
 
   void find_missing_import_library() {
-    if (link_.libraries.concern == Concern::cuda ||
-        !contains_any(messages_, {"`cu", "`_cu", "_imp_cu", "_imp__cu", "-lcu"})) {
+    const auto is_toolkits = [](const Library& library) { return library.for_symbol.has_value(); };
+    if (std::ranges::any_of(link_.libraries.chosen, is_toolkits) ||
+        inputs_.request().options.cudart == Cudart::none ||
+        !contains_any(messages_,
+                      {"`cu", "`_cu", "_imp_cu", "_imp__cu", "-lcu", "__cudaRegister", "symbol: cu"})) {
       return;
     }
     causes_.push_back(
@@ -159,6 +164,14 @@ class Finder {
          "cudart.lib, was found for it",
          {"set CUDA_PATH to a copy of the toolkit, with its lib/x64 or lib/Win32, or add the library's "
           "folder to LIBRARY_PATH"}});
+  }
+
+  void find_missing_msvc_parts() {
+    append(causes_, failure_.explain_each([&](const Missing& missing) -> std::optional<Message> {
+      auto notes = notes_on_msvc_symbol(missing.name);
+      if (!notes) return std::nullopt;
+      return Message{fmt::format("{}, and was compiled by MSVC", missing.need), std::move(*notes)};
+    }));
   }
 
   void find_code_without_pic() {

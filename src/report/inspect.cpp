@@ -4,6 +4,7 @@
 #include "gpu_ld/check/output.hpp"
 #include "gpu_ld/check/registration.hpp"
 #include "gpu_ld/check/shared_code.hpp"
+#include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/device_file.hpp"
 #include "gpu_ld/formats/sharing_record.hpp"
 #include "gpu_ld/inputs/archive.hpp"
@@ -41,7 +42,9 @@ class Inspection {
     const elf::File file(object_.bytes);
     const bool is_program = file.header().e_type == ET_EXEC || file.find_section(".interp");
     text = fmt::format("{}: {}", object_.origin.name(),
-                       is_linked()       ? is_program ? "a program" : "a shared library"
+                       is_linked()       ? is_program                                     ? "a program"
+                                           : file.header().e_machine == coff::machine_x64 ? "a DLL"
+                                                                                          : "a shared library"
                        : cuda_.is_sealed ? "a sealed object"
                                          : "an object");
     if (is_linked() || cuda_.is_sealed) check();
@@ -180,7 +183,7 @@ bool inspect_file(const std::string& path, const Architectures& gpus) {
     std::vector<const Object*> members = archive.members();
     const std::size_t count = members.size();
     std::erase_if(members, [](const Object* member) {
-      return member->kind != Object::Kind::elf || !member->holds_cuda();
+      return !member->holds_cuda() || !elf::is_supported(member->bytes);
     });
     log::print(fmt::format("{}: an archive of {}, {} with CUDA code\n", path, count_of(count, "member"),
                            members.size()));
@@ -193,10 +196,12 @@ bool inspect_file(const std::string& path, const Architectures& gpus) {
     object.cuda.modules.push_back({{}, fatbin::read(code)});
     return report_on(object, gpus);
   }
-  if (!elf::is_supported(file.bytes())) {
-    throw Error(fmt::format("cannot inspect {}: it is neither a 64-bit ELF file nor an archive", path));
-  }
-  Object object = read_object({path}, file.bytes(), table);
+  const ElfView view = reading(path, [&] { return ElfView(file.bytes()); });
+  if (!view)
+    throw Error(fmt::format(
+        "cannot inspect {}: it is neither a 64-bit ELF file, a file for Windows on x64, nor an archive",
+        path));
+  Object object = read_object({path}, view.bytes(), table);
   object.cuda = reading(path, [&] { return cuda::read(elf::File(object.bytes)); });
   return report_on(object, gpus);
 }

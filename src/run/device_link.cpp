@@ -3,6 +3,7 @@
 
 #include "gpu_ld/cache/cache.hpp"
 #include "gpu_ld/device/plain_stub.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/run/run.hpp"
 #include "gpu_ld/support/log.hpp"
@@ -49,9 +50,11 @@ Strings added_modules(const DeviceLink& link, const std::string& list) {
 // is stored only if the files that nvlink has read still give that key.
 bool was_linked_from_its_key(const DeviceLink& link) {
   std::vector<MappedFile> files;
+  std::vector<ElfView> views;
   auto objects = link.job.files.objects;
   for (auto& [path, object] : objects) {
-    const elf::File written(files.emplace_back(MappedFile::require(path)).bytes());
+    const elf::File written =
+        views.emplace_back(files.emplace_back(MappedFile::require(path)).bytes()).file();
     for (std::uint32_t i = 0; i < object.sections.size(); ++i) {
       Bytes data = written.section(i + 1).data;
       for (Bytes& piece : object.sections[i].pieces)
@@ -120,7 +123,10 @@ class Run {
     const Results results = run_job(job, Capture::everything, options_.jobs);
     for (std::size_t i = 0; i < results.size(); ++i)
       parts_[missing_[i]].messages = messages_of(results[i].value_or(Finished{}));
-    return outcome_of(job, results);
+    if (Outcome outcome = outcome_of(job, results); outcome.failed() || link_.packing.empty()) return outcome;
+    Job packing;
+    for (const std::size_t target : missing_) packing.steps.push_back(link_.packing[target]);
+    return outcome_of(packing, run_job(packing, Capture::everything, options_.jobs));
   }
 
   // For all targets, or the result would depend on what the cache had.
@@ -176,7 +182,7 @@ class Run {
     for (const Part& part : parts_) pieces.push_back(part.code);
     elf::NewObject image{link_.stub.machine};
     if (!is_plain()) image = {link_.stub.machine, {{".nv_fatbin", pieces}}, {{link_.stub.image_symbol, 1}}};
-    elf::write_object(link_.image_object, image);
+    write_object(link_.image_object, image);
   }
 
   void store(const std::string& stub, const std::string& messages) {

@@ -31,14 +31,15 @@ void check_size(DeviceCodeSize size, const std::vector<DeviceLink>& links) {
 
 void finish_output(const Plan& plan, const Options& options) {
   const auto file = plan.expected ? MappedFile::open(plan.output) : std::nullopt;
-  if (!file || !elf::is_supported(file->bytes())) return;
+  if (!file) return;
   const auto findings = reading(plan.output, [&] {
-    return check_output({plan.output, file->bytes()}, *plan.expected);
+    return check_output({plan.output, ElfView(file->bytes()).bytes()}, *plan.expected);
   });
   enforce(findings, options.lenient);
   for (const Message& finding : findings) log::warning(finding);
-  const auto patches =
-      plan.kind == LinkKind::final ? put_registration_first(elf::File(file->bytes())) : std::vector<Patch>{};
+  const auto patches = plan.kind == LinkKind::final && elf::is_supported(file->bytes())
+                           ? put_registration_first(elf::File(file->bytes()))
+                           : std::vector<Patch>{};
   if (!patches.empty()) patch_file(plan.output, patches);
   log::step("checked " + plan.output);
 }

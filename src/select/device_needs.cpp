@@ -126,6 +126,20 @@ class Finder {
 
 }  // namespace
 
+const Object* user_of_device_runtime(const Resolution& resolution) {
+  const auto is_runtime = [](const Object& object) {
+    return std::ranges::any_of(object.cuda.modules, &cuda::Module::is_device_runtime);
+  };
+  if (resolution.first_taken(is_runtime) != nullptr) return nullptr;
+  return resolution.first_taken([](const Object& object) {
+    return std::ranges::any_of(object.cuda.modules, [&](const cuda::Module& module) {
+      return device_code::is_opaque(module.code) ||
+             std::ranges::any_of(object.device_symbols(module.code).undefined,
+                                 device_code::is_device_runtime_symbol);
+    });
+  });
+}
+
 std::vector<DeviceNeed> find_device_needs(const Inputs& inputs, const Resolution& resolution,
                                           const Demands& so_far, const std::function<Toolkit()>& toolkit) {
   return Finder(inputs, resolution).run(so_far, toolkit);

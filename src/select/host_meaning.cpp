@@ -49,7 +49,7 @@ std::vector<SymbolId> rebound_by(const Inputs& inputs, const Resolution& before,
     if (!is_definition(kind) || kind == Kind::common ||
         starts_with_any(name, {cuda::wrapper_prefix, "hostRef", "DW.ref."}))
       continue;
-    const bool is_mangled = name.starts_with("_Z");
+    const bool is_mangled = starts_with_any(name, {"_Z", "?", ".refptr."});
     if (old.definer != nullptr && is_twin_in_library(member, name, *old.definer)) continue;
     if (kind == Kind::weak_defined && old.definer != nullptr) {
       // It yields to an object that is there anyway, but would keep a later library from being searched.

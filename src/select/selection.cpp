@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/select/device_needs.hpp"
 #include "gpu_ld/select/host_meaning.hpp"
 #include "gpu_ld/select/twins.hpp"
@@ -26,14 +27,15 @@ class Demander {
       }
       if (taken.for_symbol && taken.object->is_replaced) copy(*taken.object);
     }
-    // A link for Windows has no device link, so the linker's own choice stands.
-    if (inputs_.is_for_windows) return std::move(new_);
+    if (inputs_.is_for_windows && inputs_.machine != coff::machine_x64)
+      return std::move(new_);  // No device link.
     if (for_host) keep_bindings_of(*for_host);
     if (new_.empty()) search_earlier_archives();
-    if (new_.empty() && inputs_.request().options.extern_c) bind_c_names();
+    if (new_.empty() && inputs_.request().options.extern_c && !inputs_.is_for_windows) bind_c_names();
     if (new_.empty()) keep_listed_members();
     if (!new_.empty() || inputs_.request().skips_device_link()) return std::move(new_);
     new_.is_for_device = true;
+    if (inputs_.is_for_windows) take_device_runtime();
     for (const auto& [member, position, reason] : find_device_needs(inputs_, resolution_, so_far_, toolkit)) {
       new_.places.try_emplace(member, Demands::Place{position, reason});
       const SymbolId wrapper = inputs_.symbol(member->cuda.modules.front().wrapper_symbol());
@@ -102,6 +104,24 @@ class Demander {
       std::erase_if(rebound, must_show);
       if (!rebound.empty()) copy(*object);
       new_.hidden[object] = std::move(rebound);
+    }
+  }
+
+  // nvlink adds cudadevrt by itself, but on Linux it would take Linux's, whose id is not that of
+  // cudadevrt.lib.
+  void take_device_runtime() {
+    const auto library = std::ranges::find_if(inputs_.sequence, [](const Input& input) {
+      return input.toolkit_library == "cudadevrt" && input.archive != nullptr;
+    });
+    const Object* user = library != inputs_.sequence.end() ? user_of_device_runtime(resolution_) : nullptr;
+    for (const Object* member :
+         user != nullptr ? library->archive->members() : std::vector<const Object*>{}) {
+      if (member->cuda.modules.empty()) continue;
+      new_.places.try_emplace(
+          &inputs_.readable(*member),
+          Demands::Place{static_cast<std::size_t>(library - inputs_.sequence.begin()),
+                         fmt::format("{} calls the runtime on the device", user->origin.name())});
+      force(inputs_.symbol(member->cuda.modules.front().wrapper_symbol()));
     }
   }
 

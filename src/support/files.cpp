@@ -1,11 +1,11 @@
 #include "gpu_ld/support/files.hpp"
 
-#include <filesystem>
 #include <fstream>
 #include <random>
 #include <sstream>
 
 #include "gpu_ld/support/error.hpp"
+#include "gpu_ld/support/native_path.hpp"
 #include "gpu_ld/support/paths.hpp"
 #include "gpu_ld/support/signals.hpp"
 
@@ -19,6 +19,13 @@ void require_success(const std::error_code& error, std::string_view action, cons
 }
 
 }  // namespace
+
+MappedFile MappedFile::require(const std::string& path) {
+  errno = 0;
+  if (std::optional<MappedFile> file = open(path)) return std::move(*file);
+  if (errno == 0) throw Error(fmt::format("cannot open {}: it is not a regular file", path));
+  throw system_error("cannot open " + path);
+}
 
 std::optional<std::string> read_file(const std::string& path) {
   std::filebuf file;
@@ -41,7 +48,7 @@ void replace_file(const std::string& path, std::span<const Bytes> pieces) {
   FileGuard partial(fmt::format("{}.{:08x}{:08x}.tmp", path, random(), random()));
   write_file(partial.path(), pieces);
   std::error_code error;
-  fs::rename(partial.path(), path, error);
+  fs::rename(native(partial.path()), native(path), error);
   require_success(error, "write", path);
 }
 
@@ -58,21 +65,13 @@ void append_to_file(const std::string& path, Bytes contents) {
 
 void link_or_copy(const std::string& from, const std::string& to) {
   std::error_code error;
-  fs::create_hard_link(from, to, error);
+  fs::create_hard_link(native(from), native(to), error);
   if (error) write_file(to, MappedFile::require(from).bytes());
-}
-
-void make_symlink(const std::string& target, const std::string& path) {
-  make_folders(parent_of(path));
-  std::error_code error;
-  fs::remove(path, error);
-  fs::create_symlink(target, path, error);
-  require_success(error, "create", path);
 }
 
 void make_folders(const std::string& path) {
   std::error_code error;
-  fs::create_directories(path, error);
+  fs::create_directories(native(path), error);
   require_success(error, "create", path);
 }
 
@@ -80,17 +79,18 @@ void make_private_folder(const std::string& path) {
   if (is_folder(path)) return;
   make_folders(path);
   std::error_code error;
-  fs::permissions(path, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, error);
+  fs::permissions(native(path), fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                  error);
 }
 
 void remove_file(const std::string& path) {
   std::error_code error;
-  if (fs::is_regular_file(fs::symlink_status(path, error))) fs::remove(path, error);
+  if (fs::is_regular_file(fs::symlink_status(native(path), error))) fs::remove(native(path), error);
 }
 
 bool remove_tree(const std::string& path) {
   std::error_code error;
-  fs::remove_all(path, error);
+  fs::remove_all(native(path), error);
   // Other processes may add and remove files meanwhile.
   return !error || error == std::errc::directory_not_empty || error == std::errc::no_such_file_or_directory ||
          error == std::errc::not_a_directory;

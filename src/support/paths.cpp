@@ -1,50 +1,54 @@
 #include "gpu_ld/support/paths.hpp"
 
-#include <filesystem>
+#include "gpu_ld/support/native_path.hpp"
 
 namespace gpu_ld {
 
 namespace fs = std::filesystem;
 
-std::string path_join(std::string_view folder, std::string_view name) { return fs::path(folder) / name; }
-
-std::string parent_of(std::string_view path) {
-  const fs::path parent = fs::path(path).parent_path();
-  return parent.empty() ? "." : parent;
+std::string path_join(std::string_view folder, std::string_view name) {
+  return text_of(native(folder) / native(name));
 }
 
-std::string file_name_of(std::string_view path) { return fs::path(path).filename(); }
+std::string parent_of(std::string_view path) {
+  const fs::path parent = native(path).parent_path();
+  return parent.empty() ? "." : text_of(parent);
+}
 
-std::string suffix_of(std::string_view path) { return fs::path(path).extension(); }
+std::string file_name_of(std::string_view path) { return text_of(native(path).filename()); }
+
+bool has_folder(std::string_view path) { return native(path).has_parent_path(); }
+
+std::string suffix_of(std::string_view path) { return text_of(native(path).extension()); }
 
 std::string with_suffix(std::string_view path, std::string_view suffix) {
-  return fs::path(path).replace_extension(suffix);
+  return text_of(native(path).replace_extension(native(suffix)));
 }
 
 std::string absolute_path(std::string_view path) {
   std::error_code error;
-  return fs::current_path(error) / path.substr(path.starts_with("./") ? 2 : 0);
+  return path_join(text_of(fs::current_path(error)), path.substr(path.starts_with("./") ? 2 : 0));
 }
 
 std::string real_path(const std::string& path) {
   std::error_code error;
-  const fs::path real = fs::canonical(path, error);
-  return error ? path : real.string();
+  const fs::path real = fs::canonical(native(path), error);
+  return error ? path : text_of(real);
 }
 
 bool is_file(const std::string& path) {
   std::error_code error;
-  return fs::is_regular_file(path, error);
+  return fs::is_regular_file(native(path), error);
 }
 
 bool is_folder(const std::string& path) {
   std::error_code error;
-  return fs::is_directory(path, error);
+  return fs::is_directory(native(path), error);
 }
 
 bool is_same_file(const std::string& a, const std::string& b) {
   std::error_code error;
-  return fs::equivalent(a, b, error);
+  return fs::equivalent(native(a), native(b), error);
 }
 
 std::optional<std::string> find_file(std::span<const std::string> folders, const Strings& names) {
@@ -64,8 +68,8 @@ std::string fingerprint_of(const std::string& path) {
 Strings names_in(const std::string& folder) {
   Strings names;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error); entry != end(entry); entry.increment(error)) {
-    names.push_back(entry->path().filename());
+  for (fs::directory_iterator entry(native(folder), error); entry != end(entry); entry.increment(error)) {
+    names.push_back(text_of(entry->path().filename()));
   }
   std::ranges::sort(names);
   return names;

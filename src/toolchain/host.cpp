@@ -1,9 +1,11 @@
 #include "gpu_ld/toolchain/host.hpp"
 
 #include "gpu_ld/cli/gpu_nvcc.hpp"
+#include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/elf.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -15,7 +17,7 @@ constexpr const char* final_variable = "GPU_LD_INTERNAL_FINAL";
 // By this section one gpu-ld knows another, even a copy of another version under another name.
 [[gnu::used, gnu::section(".gpu_ld.driver")]] const char mark = 0;
 
-std::string real_name(const std::string& path) { return file_name_of(real_path(path)); }
+std::string real_name(const std::string& path) { return program_name(real_path(path)); }
 
 enum class Kind {
   compiler,
@@ -29,20 +31,26 @@ struct Program {
   Kind kind = Kind::compiler;
 };
 
+bool has_mark(Bytes program) {
+  if (elf::is_supported(program)) return elf::File(program).find_section(".gpu_ld.driver").has_value();
+  const auto is_mark = [](const coff::Section& section) { return section.name.starts_with(".gpu_ld."); };
+  return coff::is_image(program) && std::ranges::any_of(coff::File(program).sections(), is_mark);
+}
+
 Kind kind_of(const std::string& path) {
   const std::string name = real_name(path);
   if (is_one_of(name, {"ccache", "sccache", "distcc", "icecc", "buildcache"})) return Kind::launcher;
   const auto file = MappedFile::open(path);
   if (file && file->bytes().starts_with("#!")) return Kind::script;
-  const bool is_marked = file && elf::is_supported(file->bytes()) && reading(path, [&] {
-                           return elf::File(file->bytes()).find_section(".gpu_ld.driver");
-                         });
+  const bool is_marked = file && reading(path, [&] { return has_mark(file->bytes()); });
   return is_marked || is_same_file(path, this_program()) ? Kind::gpu_ld : Kind::compiler;
 }
 
 Strings default_drivers(const std::string& program) {
-  if (program == "gpu-ld" || program == "gpu-cc") return {"gcc", "cc"};
-  if (program == "gpu-c++" || is_nvccs_name(program)) return {"g++", "c++"};
+  if (program == "gpu-ld" || program == "gpu-cc")
+    return runs_on_windows ? Strings{"gcc", "cc", "clang"} : Strings{"gcc", "cc"};
+  if (program == "gpu-c++" || is_nvccs_name(program))
+    return runs_on_windows ? Strings{"g++", "c++", "clang++"} : Strings{"g++", "c++"};
   if (program == "gpu-fc") return {"gfortran"};
   return {program};
 }
@@ -92,7 +100,7 @@ std::optional<Command> command_for_program(const std::string& name) {
 }
 
 Host find_host(const std::string& program, const std::string& driver, const Strings& target_flags) {
-  if (driver.empty() && contains(program, "/") && leads_back_to_us(program))
+  if (driver.empty() && has_folder(program) && leads_back_to_us(program))
     return find_host(file_name_of(program), {}, target_flags);
   const Strings names = driver.empty() ? default_drivers(program) : Strings{driver};
   bool leads_back = false;

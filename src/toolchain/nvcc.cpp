@@ -2,6 +2,7 @@
 
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -16,7 +17,8 @@ Nvcc::Nvcc(const Toolkit& toolkit, std::string folder, std::string folder_name)
   command = Command::of(toolkit.wrapper.empty() ? path_join(tools, "nvcc") : toolkit.wrapper, {});
   command.program = toolkit.nvcc();
   command.set["TMPDIR"] = folder_name_;
-  command.set["PATH"] = fmt::format("{}:{}:{}", tools, parent_of(toolkit.tool("nvlink")), variable("PATH"));
+  command.set["PATH"] =
+      join(Strings{tools, parent_of(toolkit.tool("nvlink")), variable("PATH")}, folder_separator);
   if (toolkit.version < CudaVersion{13, 0}) command.argv.emplace_back("-Wno-deprecated-gpu-targets");
 }
 

@@ -1,18 +1,13 @@
 #include "gpu_ld/toolchain/nvlink.hpp"
 
+#include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/toolchain/nvlink_alone.hpp"
 
 namespace gpu_ld {
 namespace {
 
 constexpr std::size_t most_modules_as_arguments = 1000;
-
-// The image records the number of threads, so that cannot follow the machine. The runner says how many work
-// at once. Before CUDA 13 they all do, and each takes memory, so there are fewer.
-Strings flags_for_threads(const Toolkit& toolkit) {
-  if (toolkit.version < CudaVersion{13, 0}) return {"-split-compile=16"};
-  return {"-split-compile=64", "-Xnvlink", "-Xnvvm=-jobserver,-Xptxas=-jobserver"};
-}
 
 // With much code, a third of nvlink's and fatbinary's time goes on taking pages from the kernel one by one.
 void ask_for_huge_pages(const NvlinkRequest& request, Command& command) {
@@ -29,16 +24,11 @@ void ask_for_huge_pages(const NvlinkRequest& request, Command& command) {
 
 // nvlink loads libnvvm from the lib64 beside libdevice's folder, and repackaged toolkits keep it elsewhere.
 void add_lto(const Toolkit& toolkit, Nvcc& nvcc, Strings& tools) {
-  const auto library = find_libnvvm(toolkit);
-  if (!library) {
-    throw Error(fmt::format("device LTO needs libnvvm, which {} lacks", toolkit.name()),
-                {"install it (nvidia-nvvm for pip, cuda-nvvm-impl for conda), or compile without -dlto and "
-                 "lto_ targets"});
-  }
+  const std::string library = require_libnvvm(toolkit);
   const Strings homes = {toolkit.tools + "/../nvvm", toolkit.root + "/nvvm", parent_of(toolkit.tools)};
   const std::string libdevice = find_file(homes, {"libdevice/libdevice.10.bc"}).value_or("missing");
-  append(tools, {*library, libdevice});
-  nvcc.alias(*library, "nvvm/lib64/libnvvm.so");
+  append(tools, {library, libdevice});
+  nvcc.alias(library, "nvvm/lib64/libnvvm.so");
   append(nvcc.command.argv,
          {"-ldir", parent_of(nvcc.alias(libdevice, "nvvm/libdevice/libdevice.10.bc")), "-dlto"});
 }
@@ -70,34 +60,21 @@ Nvcc nvcc_for_linking(const Toolkit& toolkit, const Host& host, const std::strin
     tools.push_back(*runtime);
   }
   argv.emplace_back("-dlink");
-  const auto has_debug_info = [](const NvlinkModule& input) {
-    return std::ranges::any_of(input.module->code.entries, &fatbin::Entry::has_debug_info);
-  };
   const auto has_tiles = [](const NvlinkModule& input) { return input.module->code.has(fatbin::Kind::tile); };
   const auto is_runtime = [](const NvlinkModule& input) { return input.module->is_device_runtime(); };
   if (!request.prunes) append(argv, {"-Xnvlink", "-ignore-host-info"});
-  if (!request.flags.has_debug_info && std::ranges::any_of(request.modules, has_debug_info))
-    argv.emplace_back("-G");
+  if (!request.flags.has_debug_info && request.has_debug_info()) argv.emplace_back("-G");
   if (std::ranges::any_of(request.modules, has_tiles)) tools.push_back(toolkit.tool("tileiras"));
-  if (std::ranges::any_of(request.modules, is_runtime)) argv.emplace_back("-cudadevrt=none");
+  if (request.machine == coff::machine_x64 || std::ranges::any_of(request.modules, is_runtime))
+    argv.emplace_back("-cudadevrt=none");
   if (request.compresses) append(argv, {"-Xfatbin", "-compress-all"});
   append(argv, request.flags.words);
   return nvcc;
 }
 
-// Adds an object for each module to `job`, and returns the arguments that name them.
-Strings add_modules(Job& job, const std::string& folder, const NvlinkRequest& request) {
-  Strings names;
-  for (const auto& [name, module, host_info] : request.modules) {
-    const std::string& file = names.emplace_back(fmt::format("module{}.o", names.size() + 1));
-    job.stand_ins.push_back({file, name});
-    job.files.objects.emplace_back(
-        path_join(folder, file),
-        cuda::object_for_nvlink(request.machine, *module,
-                                host_info.first(request.prunes ? host_info.size() : 0)));
-  }
-  // nvcc passes all its inputs to a shell as one argument, which Linux limits, so a long list goes in a file.
-  // nvcc still wants one input of its own, and puts it after what -Xnvlink gives.
+// nvcc passes all its inputs to a shell as one argument, which Linux limits, so a long list goes in a file.
+// nvcc still wants one input of its own, and puts it after what -Xnvlink gives.
+Strings as_arguments(Strings names, Job& job, const std::string& folder) {
   if (names.size() <= most_modules_as_arguments) return names;
   job.files.texts.emplace_back(path_join(folder, "modules.txt"),
                                join(std::span(names).first(names.size() - 1), "\n") + "\n");
@@ -106,15 +83,57 @@ Strings add_modules(Job& job, const std::string& folder, const NvlinkRequest& re
 
 }  // namespace
 
+bool NvlinkRequest::has_debug_info() const {
+  return flags.has_debug_info || std::ranges::any_of(modules, [](const NvlinkModule& input) {
+           return std::ranges::any_of(input.module->code.entries, &fatbin::Entry::has_debug_info);
+         });
+}
+
+Strings add_modules(Job& job, const Toolkit& toolkit, const std::string& folder,
+                    const NvlinkRequest& request) {
+  const bool is_cross_link = request.machine == coff::machine_x64 && !toolkit.is_for_windows();
+  Strings names;
+  for (const auto& [name, module, host_info] : request.modules) {
+    const std::string& file = names.emplace_back(fmt::format("module{}.o", names.size() + 1));
+    job.stand_ins.push_back({file, name});
+    job.files.objects.emplace_back(
+        path_join(folder, file),
+        cuda::object_for_nvlink(is_cross_link ? EM_X86_64 : request.machine, *module,
+                                host_info.first(request.prunes ? host_info.size() : 0)));
+  }
+  return names;
+}
+
+// The image records the number of threads, so that cannot follow the machine. The runner says how many work
+// at once. Before CUDA 13 and on Windows they all do, and each takes memory, so there are fewer.
+Strings flags_for_threads(const Toolkit& toolkit) {
+  if (toolkit.version < CudaVersion{13, 0} || toolkit.is_for_windows()) return {"-split-compile=16"};
+  return {"-split-compile=64", "-Xnvlink", "-Xnvvm=-jobserver,-Xptxas=-jobserver"};
+}
+
+std::string require_libnvvm(const Toolkit& toolkit) {
+  const auto library = find_libnvvm(toolkit);
+  if (!library) {
+    throw Error(fmt::format("device LTO needs libnvvm, which {} lacks", toolkit.name()),
+                {"install it (nvidia-nvvm for pip, cuda-nvvm-impl for conda), or compile without -dlto and "
+                 "lto_ targets"});
+  }
+  return *library;
+}
+
 std::optional<std::string> find_libnvvm(const Toolkit& toolkit) {
   for (const std::string& root : {toolkit.tools + "/..", toolkit.root}) {
-    if (const Strings found = glob_in(root, "nvvm/lib64/libnvvm.so*"); !found.empty()) return found.back();
+    for (const char* pattern : {"nvvm/lib64/libnvvm.so*", "nvvm/bin/nvvm64*.dll", "nvvm/bin/x64/nvvm64*.dll",
+                                "bin/x86_64/nvvm64*.dll"}) {
+      if (const Strings found = glob_in(root, pattern); !found.empty()) return found.back();
+    }
   }
   return toolkit.find_library("libnvvm.so*");
 }
 
 Nvlink plan_nvlink(const Toolkit& toolkit, const Host& host, Answers& answers, const std::string& folder,
                    const NvlinkRequest& request) {
+  if (toolkit.is_for_windows()) return plan_nvlink_alone(toolkit, answers, folder, request);
   Nvlink link;
   Nvcc nvcc = nvcc_for_linking(toolkit, host, folder, request, link.tools);
   link.job.files = nvcc.files;
@@ -123,7 +142,7 @@ Nvlink plan_nvlink(const Toolkit& toolkit, const Host& host, Answers& answers, c
   if (link.job.has_threads) append(nvcc.command.argv, flags_for_threads(toolkit));
   ask_for_huge_pages(request, nvcc.command);
 
-  const Strings modules = add_modules(link.job, folder, request);
+  const Strings modules = as_arguments(add_modules(link.job, toolkit, folder, request), link.job, folder);
   const auto add_step = [&](const Architectures& targets, const Strings& arguments,
                             const std::string& output) {
     Step& step =

@@ -7,7 +7,7 @@
 namespace gpu_ld {
 
 Command find_real_nvcc(const std::string& program, const Options& options, Answers& answers) {
-  for (const std::string& name : {contains(program, "/") ? program : "nvcc", std::string("nvcc")}) {
+  for (const std::string& name : {has_folder(program) ? program : "nvcc", std::string("nvcc")}) {
     if (auto found = options.toolkit.empty() ? command_for_program(name) : std::nullopt)
       return std::move(*found);
   }

@@ -4,6 +4,7 @@
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/hash.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/system.hpp"
 #include "gpu_ld/toolchain/host.hpp"
 
 namespace gpu_ld {
@@ -21,14 +22,12 @@ struct Abilities {
 
 // Nearly every link needs both answers, so the two questions are asked side by side.
 Abilities abilities_of(const Toolkit& toolkit, Answers& answers) {
-  const std::string& text =
-      answers.recall({fingerprint_of(path_join(toolkit.tools, "nvcc")), "abilities"}, [&] {
-        const std::vector<Finished> said = run_trials(
-            {Command::of(toolkit.nvcc(), {"--version"}), Command::of(toolkit.nvcc(), {"--list-gpu-code"})});
-        const std::string_view release = said[0].status == 0 ? text_after(said[0].output, ", V", "\r\n") : "";
-        return release.empty() ? ""
-                               : fmt::format("{} {}", release, said[1].status == 0 ? said[1].output : "");
-      });
+  const std::string& text = answers.recall({fingerprint_of(toolkit.tool("nvcc")), "abilities"}, [&] {
+    const std::vector<Finished> said = run_trials(
+        {Command::of(toolkit.nvcc(), {"--version"}), Command::of(toolkit.nvcc(), {"--list-gpu-code"})});
+    const std::string_view release = said[0].status == 0 ? text_after(said[0].output, ", V", "\r\n") : "";
+    return release.empty() ? "" : fmt::format("{} {}", release, said[1].status == 0 ? said[1].output : "");
+  });
   return {text.substr(0, text.find(' ')), std::string(text_after(text, " ", ""))};
 }
 
@@ -61,7 +60,8 @@ Strings library_folders(const std::string& root, const std::string& machine) {
   Strings folders;
   if (machine == this_machine()) folders.push_back(root + "/lib64");
   for (const std::string& target : target_folders(root, machine)) folders.push_back(target + "/lib");
-  append(folders, {fmt::format("{}/lib/{}-linux-gnu", root, machine), root + "/lib64", root + "/lib"});
+  append(folders, {fmt::format("{}/lib/{}-linux-gnu", root, machine), root + "/lib64", root + "/lib/x64",
+                   root + "/lib"});
 
   const std::string real = real_path(root);
   const std::string parent = parent_of(real);
@@ -98,7 +98,9 @@ Architectures parse_capabilities(const std::string& text) {
 
 }  // namespace
 
-std::string Toolkit::nvcc() const { return wrapper.empty() ? path_join(tools, "nvcc") : wrapper; }
+std::string Toolkit::nvcc() const {
+  return wrapper.empty() ? program_file(path_join(tools, "nvcc")) : wrapper;
+}
 
 std::string Toolkit::name() const { return fmt::format("CUDA {} in {}", version.name(), root); }
 
@@ -113,7 +115,8 @@ std::optional<std::string> Toolkit::find_library(const std::string& name) const 
 }
 
 std::string Toolkit::tool(const std::string& name) const {
-  return find_file(Strings{tools, root + "/bin"}, {name}).value_or(path_join(tools, name));
+  const std::string file = program_file(name);
+  return find_file(Strings{tools, root + "/bin"}, {file}).value_or(path_join(tools, file));
 }
 
 std::string identity_of(const Strings& files, Answers& answers) {
@@ -133,15 +136,19 @@ std::string home_of_nvcc(const std::string& nvcc, Answers& answers) {
     return std::string(
         text_after(run_trial(Command::of(nvcc, {"-v", "no-input"})).errors, "#$ _HERE_=", "\n"));
   });
-  if (home.empty() || !is_executable(path_join(home, "nvcc"))) return parent_of(nvcc);
+  if (home.empty() || !is_executable(program_file(path_join(home, "nvcc")))) return parent_of(nvcc);
   return absolute_path(home);
+}
+
+bool has_nvcc(const std::string& root) {
+  return !root.empty() && is_executable(program_file(path_join(root, "bin/nvcc")));
 }
 
 std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& machine, Answers& answers) {
   Toolkit toolkit;
   toolkit.root = absolute_path(root);
   while (toolkit.root.size() > 1 && toolkit.root.ends_with('/')) toolkit.root.pop_back();
-  const std::string nvcc = path_join(toolkit.root, "bin/nvcc");
+  const std::string nvcc = program_file(path_join(toolkit.root, "bin/nvcc"));
   if (!is_executable(nvcc) || is_ourselves(nvcc)) return std::nullopt;
   toolkit.tools = home_of_nvcc(nvcc, answers);
   if (!is_same_file(nvcc, toolkit.nvcc())) toolkit.wrapper = nvcc;
@@ -171,19 +178,18 @@ Architecture default_architecture(const Toolkit& toolkit, Answers& answers) {
 }
 
 bool has_option(const Toolkit& toolkit, std::string_view long_name, Answers& answers) {
-  const std::string& names =
-      answers.recall({fingerprint_of(path_join(toolkit.tools, "nvcc")), "options"}, [&] {
-        std::string found;
-        for (const std::string& line : split(output_of(toolkit.nvcc(), {"--help"}), "\r\n")) {
-          if (line.starts_with("--")) found += line.substr(0, line.find(' ')) + " ";
-        }
-        return found;
-      });
+  const std::string& names = answers.recall({fingerprint_of(toolkit.tool("nvcc")), "options"}, [&] {
+    std::string found;
+    for (const std::string& line : split(output_of(toolkit.nvcc(), {"--help"}), "\r\n")) {
+      if (line.starts_with("--")) found += line.substr(0, line.find(' ')) + " ";
+    }
+    return found;
+  });
   return is_one_of(long_name, split(names, " "));
 }
 
 Architectures installed_architectures(const Toolkit& toolkit) {
-  if (const std::string query = path_join(toolkit.tools, "__nvcc_device_query"); is_executable(query)) {
+  if (const std::string query = toolkit.tool("__nvcc_device_query"); is_executable(query)) {
     if (Architectures found = parse_capabilities(output_of(query, {})); !found.empty()) return found;
   }
   const auto smi = first_on_path("nvidia-smi");

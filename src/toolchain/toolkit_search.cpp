@@ -6,6 +6,7 @@
 #include "gpu_ld/cli/response_files.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/system.hpp"
 #include "gpu_ld/toolchain/host.hpp"
 
 namespace gpu_ld {
@@ -19,9 +20,14 @@ struct Place {
 
 constexpr std::array root_variables = {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"};
 constexpr std::array environment_variables = {"CONDA_PREFIX", "VIRTUAL_ENV"};
-constexpr std::array system_folders = {"/usr/local/cuda", "/usr/local/cuda-*",
-                                       "/opt/cuda",       "/usr",
-                                       "/usr/lib/cuda",   "/opt/nvidia/hpc_sdk/Linux_*/*"};
+
+// Patterns, from the root of the system.
+std::pair<std::string, Strings> system_folders() {
+  if (runs_on_windows) return {variable("ProgramFiles") + "/", {"NVIDIA GPU Computing Toolkit/CUDA/v*"}};
+  return {"/",
+          {"usr/local/cuda", "usr/local/cuda-*", "opt/cuda", "usr", "usr/lib/cuda",
+           "opt/nvidia/hpc_sdk/Linux_*/*"}};
+}
 
 // The places that are named outright, and cost nothing to list.
 std::vector<Place> named_places(const ToolkitRequest& request) {
@@ -39,13 +45,14 @@ std::vector<Place> named_places(const ToolkitRequest& request) {
   add_nvcc(request.first_nvcc, "gpu-nvcc stands in for its nvcc");
   for (const char* name : root_variables) add_variable(name);
   // CMake takes a list there, and a folder `bin` as well as the one above it.
-  for (const std::string& folder : split(variable("CUDAToolkit_ROOT"), ":;")) {
+  for (const std::string& folder :
+       split(variable("CUDAToolkit_ROOT"), fmt::format(";{}", folder_separator))) {
     places.push_back({folder, "CUDAToolkit_ROOT"});
-    add_nvcc(path_join(folder, "nvcc"), "CUDAToolkit_ROOT");
+    add_nvcc(program_file(path_join(folder, "nvcc")), "CUDAToolkit_ROOT");
   }
   if (const Strings words = command_in_variable("CUDACXX"); !words.empty()) {
     // A launcher may stand before nvcc.
-    const std::string& nvcc = words[words.size() > 1 && file_name_of(words[1]) == "nvcc" ? 1 : 0];
+    const std::string& nvcc = words[words.size() > 1 && program_name(words[1]) == "nvcc" ? 1 : 0];
     add_nvcc(first_on_path(nvcc).value_or(""), "CUDACXX");
   }
   for (const std::string& nvcc : programs_on_path("nvcc")) add_nvcc(nvcc, "nvcc on PATH");
@@ -59,14 +66,18 @@ std::vector<Place> usual_places(const ToolkitRequest& request) {
   if (const std::string prefix = parent_of(parent_of(real_path(this_program())));
       is_file(path_join(prefix, "pyvenv.cfg")))
     places.push_back({prefix, "gpu-ld's own virtual environment"});
-  if (const auto python = first_on_path("python3")) {
-    places.push_back({parent_of(parent_of(*python)), "python3 on PATH"});
+  if (const auto python = first_on_path(runs_on_windows ? "python" : "python3")) {
+    // On Windows it is at the top of its prefix, unless that is a virtual environment.
+    const bool is_at_top = is_folder(parent_of(*python) + "/Lib");
+    places.push_back(
+        {is_at_top ? parent_of(*python) : parent_of(parent_of(*python)), program_name(*python) + " on PATH"});
   }
   if (const std::string home = variable("HOME"); !home.empty()) {
     places.push_back({home + "/.local", "pip's user folder"});
   }
-  for (const char* pattern : system_folders) {
-    for (const std::string& folder : glob_in("/", pattern)) places.push_back({folder, "a usual folder"});
+  const auto [top, patterns] = system_folders();
+  for (const std::string& pattern : patterns) {
+    for (const std::string& folder : glob_in(top, pattern)) places.push_back({folder, "a usual folder"});
   }
   for (const std::string& library : request.named_libraries) {
     const std::string root = parent_of(parent_of(real_path(library)));
@@ -80,8 +91,9 @@ std::vector<Place> usual_places(const ToolkitRequest& request) {
 // The toolkits that a Python environment or the HPC SDK keeps further down.
 Strings roots_below(const std::string& folder) {
   Strings roots;
-  for (const char* pattern : {"lib/python3*/*-packages/nvidia/cu[0-9]*", "nvidia/cu[0-9]*", "cu[0-9]*",
-                              "cuda/[0-9]*", "[0-9]*.[0-9]*"}) {
+  for (const char* pattern :
+       {"lib/python3*/*-packages/nvidia/cu[0-9]*", "nvidia/cu[0-9]*", "cu[0-9]*", "cuda/[0-9]*",
+        "[0-9]*.[0-9]*", "Lib/site-packages/nvidia/cu[0-9]*", "Library"}) {
     append(roots, glob_in(folder, pattern));
   }
   if (file_name_of(folder) == "compilers") append(roots, glob_in(parent_of(folder), "cuda/[0-9]*"));
@@ -98,7 +110,7 @@ std::vector<Toolkit> search(const ToolkitRequest& request, Answers& answers, Pre
       auto toolkit =
           seen.insert(real_path(root)).second ? open_toolkit(root, request.machine, answers) : std::nullopt;
       // A lone link or wrapper called nvcc does not make its folder a toolkit.
-      if (!toolkit || (root != request.folder && !toolkit->find_library("libcudadevrt.a"))) return false;
+      if (!toolkit || (root != request.folder && !toolkit->has_runtime())) return false;
       toolkit->reason = place.reason;
       return is_wanted(found.emplace_back(std::move(*toolkit)));
     };
@@ -143,7 +155,8 @@ std::vector<Toolkit> all_toolkits(const ToolkitRequest& request, Answers& answer
 Strings command_in_variable(const char* name) {
   const std::string value(trim(variable(name)));
   // A path may hold spaces and no quotes.
-  return is_executable(value) ? Strings{value} : split_response_file(value, Escaping::shell);
+  if (is_executable(value)) return {value};
+  return split_response_file(runs_on_windows ? replace_all(value, "\\", "/") : value, Escaping::shell);
 }
 
 Error no_toolkit_error(std::string_view needed_for) {
@@ -156,7 +169,8 @@ Error no_toolkit_error(std::string_view needed_for) {
   rows.push_back({"PATH", variable("PATH")});
   for (const char* name : environment_variables) add_variable(name);
   rows.push_back({"Python", "the packages of python3 and of ~/.local"});
-  rows.push_back({"folders", join(Strings(system_folders.begin(), system_folders.end()), " ")});
+  const auto [top, patterns] = system_folders();
+  rows.push_back({"folders", top + join(patterns, " " + top)});
   return Error(fmt::format("{}, but no CUDA toolkit was found", needed_for),
                {"looked for bin/nvcc and the CUDA runtime in:\n" + table(rows),
                 "install a toolkit, or name its folder with --gpu-toolkit=DIR or CUDA_HOME"});

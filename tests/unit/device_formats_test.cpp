@@ -4,6 +4,7 @@
 
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/device_code.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 #include "helpers.hpp"
 
 namespace gpu_ld::test {
@@ -290,8 +291,8 @@ TEST_F(CudaObjects, NvlinkMakesTheSameImageOfExtractedModules) {
   for (const char* name : {"caller", "twice"}) {
     const elf::File file(compile_fixture(name));
     const cuda::Content content = cuda::read(file);
-    elf::write_object("module.o", cuda::object_for_nvlink(file.header().e_machine, content.modules.at(0),
-                                                          content.host_info));
+    write_object("module.o",
+                 cuda::object_for_nvlink(file.header().e_machine, content.modules.at(0), content.host_info));
     extracted.push_back(contents_of("module.o"));
   }
   EXPECT_TRUE(content_of(made_by("nvcc -Xcompiler -fPIC -arch=sm_90 -dlink", extracted)).images.at(0).bytes ==

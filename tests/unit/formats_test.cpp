@@ -3,9 +3,11 @@
 
 #include "gpu_ld/formats/archive.hpp"
 #include "gpu_ld/formats/coff.hpp"
+#include "gpu_ld/formats/elf_view.hpp"
 #include "gpu_ld/formats/elf_writer.hpp"
 #include "gpu_ld/formats/linker_script.hpp"
 #include "gpu_ld/formats/lto.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 #include "helpers.hpp"
 
 namespace gpu_ld::test {
@@ -115,9 +117,9 @@ TEST_F(Elf, RebindingChangesOnlyTheChosenSymbols) {
 
 TEST_F(Elf, WrittenObjectsLinkSilently) {
   write_file("main.o", compile_c("extern char text[]; int puts(const char*); int main() { puts(text); }"));
-  elf::write_object("data.o", {elf::File(contents_of("main.o")).header().e_machine,
-                               {{".rodata", {"in ", "pieces", {"\0", 1}}}},
-                               {{"text", true}}});
+  write_object("data.o", {elf::File(contents_of("main.o")).header().e_machine,
+                          {{".rodata", {"in ", "pieces", {"\0", 1}}}},
+                          {{"text", true}}});
   run(words("gcc -Wl,--fatal-warnings main.o data.o -o app"));
   EXPECT_EQ(run({"./app"}), "in pieces\n");
 }
@@ -224,19 +226,39 @@ TEST_F(Coff, ObjectsAreReadInBothLayouts) {
   for (const char* flag : {"", "-Wa,-mbig-obj"}) {
     const std::string bytes = made_by("x86_64-w64-mingw32-gcc -c -fcommon "s + flag, {source}, ".c");
     ASSERT_TRUE(coff::looks_like_object(bytes));
-    const coff::Object object = coff::read_object(bytes);
-    EXPECT_EQ(object.machine, coff::machine_x64);
-    EXPECT_EQ(describe(object.symbols), words("a_long_name:D c:C eight_ch:U x:D"));
+    EXPECT_EQ(coff::File(bytes).machine(), coff::machine_x64);
+    EXPECT_FALSE(coff::as_import(bytes));
+    EXPECT_EQ(describe(coff::File(bytes).link_symbols()), words("a_long_name:D c:C eight_ch:U x:D"));
   }
   EXPECT_FALSE(coff::looks_like_object(compile_c(every_kind)));
 }
 
 TEST_F(Coff, AShortImportDefinesOneName) {
   const std::string bytes = "\0\0\xff\xff\0\0\x4c\x01\0\0\0\0\x15\0\0\0\0\0\x0c\0_cuInit@4\0nvcuda.dll\0"s;
-  const coff::Object object = coff::read_object(bytes);
-  EXPECT_TRUE(object.is_import);
-  EXPECT_EQ(coff::word_size(object.machine), 32);
-  EXPECT_EQ(describe(object.symbols), words("_cuInit@4:D"));
+  const coff::Import import = coff::as_import(bytes).value();
+  EXPECT_EQ(coff::word_size(import.machine), 32);
+  EXPECT_EQ(import.name, "_cuInit@4");
+}
+
+TEST_F(Coff, OurObjectsSurviveTheLinkerAndTheView) {
+  const std::string pointer = bytes_of(std::uint64_t{});
+  // More relocations than the header can count, each with an addend.
+  constexpr std::size_t count = 70'000;
+  elf::NewSection pointers{".nvFatBinSegment", std::vector<Bytes>(count, pointer)};
+  for (std::size_t i = 0; i < count; ++i)
+    pointers.relocations.push_back({i * 8, R_X86_64_64, "code", static_cast<std::int64_t>(i % 5)});
+  write_object("a.o", {coff::machine_x64, {{".nv_fatbin", {"hello"}}, pointers}, {{"code", 1}}});
+  run(words("x86_64-w64-mingw32-gcc -shared -s a.o -o a.dll"));
+  for (const char* path : {"a.o", "a.dll"}) {
+    const std::string bytes = contents_of(path);
+    const ElfView view(bytes);
+    const elf::File file = view.file();
+    const std::uint64_t last = (count - 1) * 8;
+    const elf::Location target =
+        file.follow_pointers(file.find_section(".nvFatBinSegment").value(), {last}).at(last);
+    EXPECT_EQ(file.section(target.section).name, ".nv_fatbin") << path;
+    EXPECT_EQ(file.section(target.section).data.substr(target.offset, 1), "o") << path;
+  }
 }
 
 TEST_F(Coff, OnlyX86DecoratesNames) {

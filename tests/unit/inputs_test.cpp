@@ -1,5 +1,6 @@
 // Finding and reading the files of a link, and asking about those that only the host's tools can read.
 #include "fake_link.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 
 namespace gpu_ld::test {
 namespace {
@@ -46,7 +47,7 @@ TEST_F(InputLists, AskForTheHostsFoldersOnlyIfTheUsersFail) {
 TEST_F(InputLists, PassOverALibraryForAnotherProcessor) {
   object("main.o", "main");
   const std::uint16_t other = this_machine() == "x86_64" ? EM_AARCH64 : EM_X86_64;
-  elf::write_object("other.o", {other, {{".data"}}, {{"f", true}}});
+  write_object("other.o", {other, {{".data"}}, {{"f", true}}});
   archive("a/libk.a", "other.o");
   library("b/libk.a", "f");
   EXPECT_EQ(names_of(read("main.o -La -Lb -lk")), "main.o b/libk.a");

@@ -7,7 +7,9 @@
 #include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/device_code.hpp"
+#include "gpu_ld/formats/elf_view.hpp"
 #include "gpu_ld/formats/lto.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 #include "helpers.hpp"
 
 namespace gpu_ld::test {
@@ -111,7 +113,7 @@ TEST_F(Properties, WrittenObjectsReadBack) {
     }
     for (const std::string& name : awkward_words(4))
       object.symbols.push_back({name, static_cast<std::uint16_t>(below(2))});
-    elf::write_object(std::to_string(round), object);
+    write_object(std::to_string(round), object);
 
     const std::string bytes = contents_of(std::to_string(round));
     const elf::File file(bytes);
@@ -173,7 +175,13 @@ TEST_F(Properties, DamagedArchivesGiveAValueOrAnError) {
 }
 
 TEST_F(Properties, DamagedCoffObjectsGiveAValueOrAnError) {
-  expect_survives_damage(made_by("x86_64-w64-mingw32-gcc -c $FIXTURES/main.c"), coff::read_object);
+  const auto read = [](Bytes bytes) {
+    coff::File(bytes).link_symbols();
+    if (const ElfView view{bytes}) cuda::read(view.file());
+  };
+  const std::string source = "const char* __attribute__((section(\".nvFatBinSegment\"))) p = \"\";";
+  for (const char* flags : {"-c", "-shared -nostdlib -Wl,-e,p"})
+    expect_survives_damage(made_by(fmt::format("x86_64-w64-mingw32-gcc {}", flags), {source}, ".c"), read);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "gpu_ld/formats/assembler.hpp"
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/device_graph.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 #include "gpu_ld/formats/sharing_record.hpp"
 #include "helpers.hpp"
 
@@ -57,7 +58,7 @@ INSTANTIATE_TEST_SUITE_P(In, DeviceGraph,
 class SharingRecord : public InScratch {
  protected:
   static std::vector<sharing::Record> read(const std::string& section) {
-    elf::write_object("file.o", {EM_X86_64, {{std::string(sharing::section), {section}}}});
+    write_object("file.o", {EM_X86_64, {{std::string(sharing::section), {section}}}});
     return sharing::records_in(elf::File(contents_of("file.o")));
   }
 };
@@ -130,7 +131,7 @@ TEST_P(Assembled, CodeRuns) {
     code.call(t2);
   });
   const auto skip = code.prelude([&] { code.add(a1, std::int8_t{-8}); }, mix);
-  elf::write_object("code.o", {GetParam().machine, {code.section()}, {{"mix", 1, mix}, {"skip", 1, skip}}});
+  write_object("code.o", {GetParam().machine, {code.section()}, {{"mix", 1, mix}, {"skip", 1, skip}}});
   write_file("main.c", R"(#include <stdio.h>
     typedef unsigned long word;
     word cells[3] = {0, 7}, mix(word*, word*, word (*)(word)), skip(word*, word*, word (*)(word));

@@ -35,4 +35,8 @@ struct CompilePlan {
 
 CompilePlan plan_compiles(const Probes& probes);
 
+// The parts of that which hold for any compiler.
+Strings architectures_to_compile(const Request& request, const Toolkit& toolkit);
+std::optional<Command> rest_for_host(const Probes& probes, const std::vector<Replacement>& cuda_sources);
+
 }  // namespace gpu_ld

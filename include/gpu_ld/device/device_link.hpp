@@ -11,7 +11,8 @@ namespace gpu_ld {
 struct DeviceLink {
   std::string folder;
   Architectures targets;
-  Job job;  // It has a step for each target.
+  Job job;                    // It has a step for each target.
+  std::vector<Step> packing;  // As in `Nvlink`.
   // What runs if LTO fails, as it may for a mix of flags, and the modules have machine code too.
   std::vector<Step> steps_without_lto;
   std::string why_plain;  // If set, the one step is plain `nvcc -dlink`, which makes the stub's object too.

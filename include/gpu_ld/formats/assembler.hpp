@@ -1,9 +1,11 @@
-// Machine code for both of CUDA's processors from one description. It has just what the registration stub
-// needs: words of 64 bits, calls by the platform's convention, and `if` and `while` in place of labels.
+// Machine code for both of CUDA's processors, and for Windows, from one description. It has just what the
+// registration stub needs: words of 64 bits, calls by the platform's convention, and `if` and `while` in
+// place of labels.
 #pragma once
 
 #include <functional>
 
+#include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/elf_writer.hpp"
 
 namespace gpu_ld {
@@ -24,8 +26,11 @@ class Assembler {
   using Function = std::uint64_t;  // Its offset in the code.
   using Block = std::function<void()>;
 
-  static bool knows(std::uint16_t machine) { return machine == EM_X86_64 || machine == EM_AARCH64; }
-  explicit Assembler(std::uint16_t machine) : is_arm_(machine == EM_AARCH64) {}
+  static bool knows(std::uint16_t machine) {
+    return machine == EM_X86_64 || machine == EM_AARCH64 || machine == coff::machine_x64;
+  }
+  explicit Assembler(std::uint16_t machine)
+      : is_arm_(machine == EM_AARCH64), is_windows_(machine == coff::machine_x64) {}
 
   // A function returns at the end of its body, or earlier by `leave`.
   Function function(const Block& body);
@@ -66,8 +71,10 @@ class Assembler {
   void relocate(std::uint32_t type, const std::string& symbol, std::int64_t addend);
   void landing_pad();
   void jump(std::uint64_t target, bool is_call);
+  void take_result();
 
   bool is_arm_;
+  bool is_windows_;
   std::string code_;
   std::vector<elf::Relocation> relocations_;
 };

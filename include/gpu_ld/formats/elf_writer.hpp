@@ -45,7 +45,7 @@ struct NewObject {
   std::vector<NewSymbol> symbols = {};
 };
 
-void write_object(const std::string& path, NewObject object);
+void write(const std::string& path, NewObject object);
 
 // A copy of `object` in which `edit` has changed the name, binding or visibility of global symbols.
 std::string rebind_symbols(Bytes object, const std::function<void(Symbol&)>& edit);

@@ -60,7 +60,8 @@ class Inputs {
   // Every file that was read, so that the output can be kept from replacing one.
   Strings files() const { return files_->paths(); }
 
-  // The object itself, or its compiled form if it has intermediate code whose symbols matter.
+  // The object itself, or its compiled form if it has intermediate code whose symbols matter, or the copy of
+  // it that MinGW can link.
   const Object& readable(const Object& object) const;
 
   // Opens a file without adding it to the link.
@@ -91,6 +92,7 @@ class Inputs {
   bool symbols_matter() const;
   const Object& learn(const Input& input) const;
   const Object& as_module(const Object& file);
+  const Object& for_mingw(const Object& object) const;
 
   TraceRequest trace_request() const;
   void add_traced(const std::vector<Origin>& origins);

@@ -5,6 +5,7 @@
 
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/device_code.hpp"
+#include "gpu_ld/formats/elf_view.hpp"
 #include "gpu_ld/inputs/symbol_table.hpp"
 #include "gpu_ld/probe/probes.hpp"
 
@@ -30,7 +31,9 @@ struct Object {
 
   Kind kind = Kind::foreign;
   Origin origin = {};
-  Bytes bytes = {};
+  Bytes bytes = {};     // Of a Windows object with CUDA code, those of its `view`.
+  Bytes contents = {};  // As in its file.
+  ElfView view = {};
   std::uint16_t machine = 0;
   std::vector<Symbol> symbols = {};
   cuda::Content cuda = {};

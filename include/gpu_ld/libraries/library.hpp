@@ -52,6 +52,7 @@ std::vector<Need> find_needs(const Inputs& inputs, const Resolution& resolution)
 std::optional<std::string> static_toolkit_library_of(const Object* object);
 
 const Object* first_with_cuda(const Resolution& resolution);
+const Object* first_with_modules(const Resolution& resolution);
 
 // Whether the line shows that it is a CUDA link, with no look at any toolkit.
 bool is_plainly_cuda(const Inputs& inputs, const Resolution& resolution);

@@ -16,7 +16,7 @@ enum class LinkKind {
   partial,       // -r, which leaves the device link to a later link.
   sealed,        // -r --gpu-seal
   device_only,   // -dlink
-  windows,       // Only import libraries are added.
+  windows,       // Any output with CUDA for Windows, where files share no device code.
   handover,      // The HPC SDK's own driver links.
   recompiled,    // It has no CUDA code, but a source went to nvcc.
 };
@@ -36,6 +36,7 @@ struct HostNeeds {
   const std::optional<Seal>& seal;
   std::string driver = {};  // For a handover.
   std::optional<elf::NewObject> sanitizer_options = {};
+  std::string msvc_parts = {};  // The bytes of an object.
 };
 
 Job plan_host_link(const Link& link, const HostNeeds& needs);

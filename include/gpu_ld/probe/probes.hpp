@@ -66,6 +66,9 @@ class Probes {
   virtual std::optional<std::string> compile_source(const LinkerWord& source) const;
   virtual std::optional<std::string> compile_intermediate_code(const Origin& origin, Bytes object) const;
 
+  // The bytes of the object that the host compiler makes of our own assembly.
+  std::string assemble(const std::string& source) const;
+
   virtual std::vector<Origin> trace_link(const TraceRequest& trace) const;
 
   // What nvlink misses in a link of these modules.

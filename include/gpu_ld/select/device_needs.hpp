@@ -21,4 +21,8 @@ struct DeviceNeed {
 std::vector<DeviceNeed> find_device_needs(const Inputs& inputs, const Resolution& resolution,
                                           const Demands& so_far, const std::function<Toolkit()>& toolkit);
 
+// The first object whose device code calls cudadevrt, unless that is taken already. It decompresses the
+// modules.
+const Object* user_of_device_runtime(const Resolution& resolution);
+
 }  // namespace gpu_ld

@@ -6,7 +6,7 @@
 
 namespace gpu_ld {
 
-// An open file descriptor, closed with its owner.
+// An open file descriptor, closed with its owner. On Windows it is a handle, all of which fit 32 bits.
 class Descriptor {
  public:
   Descriptor() = default;

@@ -32,7 +32,7 @@ std::string this_machine();
 void expect_large_heap();
 
 // Occupies any closed standard stream, so that no file of ours is opened in its place and written to by
-// mistake. A program that we `exec` still finds it closed.
+// mistake. A program that we `exec` still finds it closed. On Windows it readies the console for UTF-8.
 void guard_standard_streams();
 bool is_closed_stream(int stream);
 

@@ -58,6 +58,8 @@ void append_to_file(const std::string& path, Bytes contents);
 
 // A hard link where the file system allows one, else a copy.
 void link_or_copy(const std::string& from, const std::string& to);
+
+// On Windows, where those take a privilege, it is `link_or_copy`, and so only for files.
 void make_symlink(const std::string& target, const std::string& path);
 
 // Creates the folder and its missing parents.

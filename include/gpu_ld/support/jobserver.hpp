@@ -22,6 +22,7 @@ class Jobserver {
 
  private:
   explicit Jobserver(Descriptor pipe) : pipe_(std::move(pipe)) {}
+  static std::string address_in(std::string_view makeflags);
 
   Descriptor pipe_;
   std::string tokens_;

@@ -14,6 +14,7 @@ std::string path_join(std::string_view folder, std::string_view name);
 // "." for a bare name.
 std::string parent_of(std::string_view path);
 std::string file_name_of(std::string_view path);
+bool has_folder(std::string_view path);
 
 // With its dot; empty if there is none.
 std::string suffix_of(std::string_view path);

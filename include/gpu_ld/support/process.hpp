@@ -29,7 +29,7 @@ enum class Capture {
   nothing,
   errors,      // stderr
   everything,  // stdout and stderr, apart
-  as_shown,    // stderr, without the child noticing; see held_stream.hpp
+  as_shown,    // stderr, without the child noticing; see posix/held_stream.hpp
 };
 
 struct Finished {
@@ -58,7 +58,7 @@ class Child {
   std::unique_ptr<Process> process_;
 };
 
-// Replaces this process.
+// Replaces this process. On Windows, which cannot, it waits for the command and ends with its status.
 [[noreturn]] void exec(const Command& command);
 
 }  // namespace gpu_ld

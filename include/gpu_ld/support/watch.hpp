@@ -14,6 +14,9 @@ namespace gpu_ld {
 // As `MappedFile::open`, for a file that is watched from now on.
 std::optional<MappedFile> open_input(const std::string& path);
 
+// The part of that which depends on the system.
+void read_lost_pages_as_zeros();
+
 // Throws if one of those is no longer as it was opened.
 void require_unchanged_inputs();
 

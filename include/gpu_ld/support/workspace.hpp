@@ -13,7 +13,8 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace();
 
-  // Always an absolute path and a plain word, whatever TMPDIR is, so nvcc may hand it to a shell.
+  // Always an absolute path and a plain word, whatever TMPDIR is, so nvcc may hand it to a shell. On Windows
+  // it is as plain as short names can make it.
   const std::string& folder();
   std::string path(std::string_view name);
 
@@ -21,6 +22,10 @@ class Workspace {
   std::string unique_path(std::string_view name);
 
  private:
+  std::string create() const;
+  static std::optional<std::string> create_in(const std::string& parent);
+  std::string plain_name();
+
   std::string keep_in_;
   std::string created_;
   std::string plain_name_;

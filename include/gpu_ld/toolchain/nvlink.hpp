@@ -32,10 +32,12 @@ struct NvlinkRequest {
   DeviceLinkFlags flags = {};
 
   bool uses_lto() const { return !avoids_lto && std::ranges::any_of(modules, &NvlinkModule::offers_lto); }
+  bool has_debug_info() const;
 };
 
 struct Nvlink {
   Job job;
+  std::vector<Step> packing;  // If nvcc does not do that, each makes an image of what its step has linked.
   Strings images;
   Strings module_lists;
   Strings tools;  // The toolkit's files that the result depends on.
@@ -46,8 +48,17 @@ struct Nvlink {
 Nvlink plan_nvlink(const Toolkit& toolkit, const Host& host, Answers& answers, const std::string& folder,
                    const NvlinkRequest& request);
 
+// Adds an object for each module to `job`, and returns their names. nvlink reads only its own system's
+// format.
+Strings add_modules(Job& job, const Toolkit& toolkit, const std::string& folder,
+                    const NvlinkRequest& request);
+
 // What device LTO runs on.
 std::optional<std::string> find_libnvvm(const Toolkit& toolkit);
+std::string require_libnvvm(const Toolkit& toolkit);
+
+// What makes LTO use several cores.
+Strings flags_for_threads(const Toolkit& toolkit);
 
 // The ids in one of `Nvlink::module_lists`.
 Strings modules_listed_in(std::string_view text);

@@ -5,6 +5,7 @@
 //     wheels               site-packages/nvidia/cu13/{bin,include,lib}, cuDNN and NCCL beside it
 //     Debian               /usr/bin, /usr/lib/nvidia-cuda-toolkit/bin and /usr/lib/<multiarch>
 //     HPC SDK              RELEASE/cuda/<version>, RELEASE/math_libs/<version> and RELEASE/comm_libs
+//     Windows              ROOT/{bin,include,lib/x64}, where conda's ROOT is its prefix's Library
 #pragma once
 
 #include "gpu_ld/cache/answers.hpp"
@@ -24,6 +25,10 @@ struct Toolkit {
 
   std::string nvcc() const;
   std::string name() const;
+  bool is_for_windows() const { return nvcc().ends_with(".exe"); }
+  bool has_runtime() const {
+    return find_library("libcudadevrt.a") || (is_for_windows() && find_library("cudart.lib"));
+  }
 
   // Looks in `stubs` too, where the driver's libraries are. `name` may end in `*`.
   std::optional<std::string> find_library(const std::string& name) const;
@@ -37,6 +42,9 @@ std::string identity_of(const Strings& files, Answers& answers);
 
 // The folder that an nvcc really runs from, be it a link, a script or a launcher such as ccache.
 std::string home_of_nvcc(const std::string& nvcc, Answers& answers);
+
+// Whether there is an nvcc for this system, as there is not in a copy of Windows' toolkit on Linux.
+bool has_nvcc(const std::string& root);
 
 // The toolkit at `root`, if its nvcc runs. `machine` is the processor that the link is for.
 std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& machine, Answers& answers);

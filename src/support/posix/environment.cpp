@@ -14,13 +14,6 @@
 
 namespace gpu_ld {
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-Strings folders_in_variable(const char* name) { return split(variable(name), ":"); }
-
 void set_variable(const char* name, const std::string& value) {
   value.empty() ? unsetenv(name) : setenv(name, value.c_str(), 1);
 }
@@ -40,12 +33,6 @@ Strings programs_on_path(std::string_view name) {
     if (std::string file = path_join(folder, name); is_executable(file)) found.push_back(std::move(file));
   }
   return found;
-}
-
-std::optional<std::string> first_on_path(std::string_view name) {
-  const Strings found = programs_on_path(name);
-  if (found.empty()) return std::nullopt;
-  return found.front();
 }
 
 std::string this_program() {

@@ -85,11 +85,10 @@ std::string read_pipe(const std::string& path) {
   return read_to_end(pipe.get());
 }
 
-MappedFile MappedFile::require(const std::string& path) {
-  errno = 0;
-  if (std::optional<MappedFile> file = open(path)) return std::move(*file);
-  if (errno == 0) throw Error(fmt::format("cannot open {}: it is not a regular file", path));
-  throw system_error("cannot open " + path);
+void make_symlink(const std::string& target, const std::string& path) {
+  make_folders(parent_of(path));
+  unlink(path.c_str());
+  if (symlink(target.c_str(), path.c_str()) != 0) throw system_error("cannot create " + path);
 }
 
 }  // namespace gpu_ld

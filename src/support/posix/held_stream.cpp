@@ -1,4 +1,4 @@
-#include "gpu_ld/support/held_stream.hpp"
+#include "gpu_ld/support/posix/held_stream.hpp"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>

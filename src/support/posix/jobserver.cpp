@@ -11,13 +11,8 @@
 namespace gpu_ld {
 namespace {
 
-// The value is "fifo:PATH" from make 4.4 on and "READ,WRITE" before. The last one counts.
-std::string path_of_pipe(std::string_view makeflags) {
-  std::string value;
-  for (const std::string& flag : split(makeflags, " ")) {
-    if (flag == "--") break;  // Variable definitions follow.
-    if (starts_with_any(flag, {"--jobserver-auth=", "--jobserver-fds="})) value = text_after(flag, "=", "");
-  }
+// The value is "fifo:PATH" from make 4.4 on and "READ,WRITE" before.
+std::string path_of_pipe(const std::string& value) {
   if (value.starts_with("fifo:")) return value.substr(5);
   const Strings ends = split(value, ",");
   if (ends.size() != 2 || !parse_number(ends[0]) || !parse_number(ends[1])) return {};
@@ -30,7 +25,7 @@ std::string path_of_pipe(std::string_view makeflags) {
 }  // namespace
 
 std::optional<Jobserver> Jobserver::connect(std::string_view makeflags) {
-  const std::string path = path_of_pipe(makeflags);
+  const std::string path = path_of_pipe(address_in(makeflags));
   struct stat info {};
   if (stat(path.c_str(), &info) != 0 || !S_ISFIFO(info.st_mode)) return std::nullopt;
   // Opened anew, because O_NONBLOCK on the inherited descriptor would change it for make too.

@@ -26,10 +26,10 @@ namespace process = boost::process;
 
 #include "gpu_ld/support/descriptor.hpp"
 #include "gpu_ld/support/files.hpp"
-#include "gpu_ld/support/held_stream.hpp"
 #include "gpu_ld/support/log.hpp"
 #include "gpu_ld/support/paths.hpp"
 #include "gpu_ld/support/posix/descendants.hpp"
+#include "gpu_ld/support/posix/held_stream.hpp"
 #include "gpu_ld/support/signals.hpp"
 
 namespace gpu_ld {

@@ -7,6 +7,12 @@ need $GCC64 $GCC32
 link64() { gpu-ld --gpu-host=$GCC64 "$@" -o app.exe; }
 link32() { gpu-ld --gpu-host=$GCC32 "$@" -o app.exe; }
 
+# link_by_lld ARGUMENT...: the same with clang and lld, as GHC has them.
+link_by_lld() {
+  gpu-ld --gpu-host=clang --target=x86_64-w64-mingw32 -fuse-ld=lld -L"$(dirname "$($GCC64 -print-libgcc-file-name)")" \
+    "$@" -o app.exe
+}
+
 # refused_by GCC ARGUMENT...
 refused_by() {
   rm -f app.exe
@@ -45,7 +51,69 @@ small_toolkit() {
 # use_wheel MAJOR: CUDA_PATH becomes NVIDIA's runtime wheel of that version, and CUDART_DLL its DLL.
 use_wheel() {
   need_folder TEST_CUDA_WINDOWS
-  CUDART_DLL=$(find "$TEST_CUDA_WINDOWS/" -name "cudart64_$1.dll" -print -quit)
+  CUDART_DLL=$(find "$TEST_CUDA_WINDOWS/" -path "*/$1/*" -name "cudart64_$1.dll" -print -quit)
   [ -n "$CUDART_DLL" ] || missing "cudart64_$1.dll under TEST_CUDA_WINDOWS"
   export CUDA_PATH=${CUDART_DLL%/bin/*}
 }
+
+# coff NAME FLAG...: clang makes NAME.o, a module for MinGW, from ./NAME.cu or else from this folder's. It knows no
+# toolkit after 12.
+coff() {
+  local source=$1.cu
+  [ -f "$source" ] || source=$HERE/$source
+  need_folder TEST_CUDA_12
+  if [ ! -d for-clang ]; then
+    mkdir -p for-clang/{bin,lib64}
+    ln -s "$TEST_CUDA_12"/bin/{ptxas,fatbinary} for-clang/bin
+    ln -s "$TEST_CUDA_12"/{nvvm,targets/*/include} for-clang
+  fi
+  cached "$1.o" "$source" clang++-19 -c --target=x86_64-w64-mingw32 -w --cuda-path=for-clang -nogpuinc -fgpu-rdc -fno-addrsig \
+    --cuda-gpu-arch=sm_90 -include "$SRC/without_headers.cuh" "${@:2}" 2>clang.log
+}
+
+# windows_usual: main.o calls run() in caller.o, whose kernel `answer` calls a device function in twice.o. The link
+# finds CUDA 12 for the device and CUDA_PATH for the host, and the program finds runtime.c in the place of that.
+windows_usual() {
+  coff caller
+  coff twice
+  cached main.o "$SRC/main.c" $GCC64 -c
+  use_wheel 12
+  export CUDA_HOME=$TEST_CUDA_12
+  cached cudart64_12.dll "$HERE/runtime.c" $GCC64 -shared
+}
+
+start_wine() {
+  need wine wineserver
+  export WINEPREFIX=$SCRATCH/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+  unset DISPLAY WAYLAND_DISPLAY
+  mkdir "$WINEPREFIX"
+  # Wine's own processes would hold on to the streams of the first program.
+  wineserver -p &>/dev/null </dev/null
+  trap 'status=$?; wineserver -k || true; wineserver -w; (exit $status) && :; leave_test' EXIT
+  wine wineboot &>/dev/null </dev/null
+}
+
+# launches_answer PROGRAM: under Wine it registers one image, in which `answer` has code, and launches that.
+launches_answer() {
+  rm -f image.fatbin
+  wine "$1" | tr -d '\r' >seen
+  same 1 "$(grep -c ^image seen)"
+  has '^launch answer$' '^ok$' '^unregistered$' <seen
+  gpu-ld --gpu-inspect image.fatbin | has 'code: .*sm_90' answer
+  if [ -n "${TEST_COLLECT:-}" ]; then install -D image.fatbin "$TEST_COLLECT/images/$TEST_NAME.$((++images)).fatbin"; fi
+}
+images=0
+
+# on_windows: from here on `exe NAME ARGUMENT...` runs gpu-ld.exe by one of its names, with a gcc for Windows on PATH
+# and no toolkit. NVIDIA's is in $KIT.
+on_windows() {
+  need_folder TEST_EXE_DIR
+  need_folder TEST_GCC_WINDOWS
+  KIT=$TEST_CUDA_WINDOWS/13.0/nvidia/cu13
+  unset CUDA_HOME CUDA_PATH GPU_LD_CACHE
+  start_wine
+  export WINEPATH="Z:$TEST_GCC_WINDOWS/Library/mingw-w64/bin"
+  wine "$TEST_EXE_DIR/gpu-cc.exe" -c "Z:$SRC/main.c"
+  cached cudart64_13.dll "$HERE/runtime.c" $GCC64 -shared
+}
+exe() { wine "$TEST_EXE_DIR/$1.exe" "${@:2}"; }

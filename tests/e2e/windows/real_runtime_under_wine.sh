@@ -3,9 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
-need wine wineserver
-export WINEPREFIX=$SCRATCH/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-unset DISPLAY WAYLAND_DISPLAY
+start_wine
 
 cat >version.c <<'END'
 #include <stdio.h>
@@ -25,8 +23,6 @@ for major in 12 13; do
   cp "$CUDART_DLL" .
   wine app.exe >"output$major"
 done
-wineserver --kill || true
-wineserver --wait
 
 has '^error 0 version 12[0-9]{3}' <output12
 # Later runtimes answer only when there is a driver, and otherwise give cudaErrorInsufficientDriver.

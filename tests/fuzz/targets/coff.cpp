@@ -1,13 +1,15 @@
 #include "gpu_ld/formats/coff.hpp"
 
+#include "gpu_ld/formats/cuda_object.hpp"
+#include "gpu_ld/formats/elf_view.hpp"
 #include "harness.hpp"
 
 void gpu_ld::fuzz::test_one(Bytes input) {
-  const bool is_recognised = coff::looks_like_object(input);
-  const coff::Object object = coff::read_object(input);
-  require(!is_recognised || object.machine != 0, "a recognised object has a machine");
-  for (const LinkSymbol& symbol : object.symbols) {
+  if (const auto import = coff::as_import(input)) return require_inside(import->name, input);
+  const coff::File file(input);
+  for (const LinkSymbol& symbol : file.link_symbols()) {
     require_inside(symbol.name, input);
-    require_inside(coff::undecorated(symbol.name, object.machine), symbol.name);
+    require_inside(coff::undecorated(symbol.name, file.machine()), symbol.name);
   }
+  if (const ElfView view{input}) cuda::read(view.file());
 }

@@ -1,6 +1,7 @@
 // ELF files, the CUDA and LTO content in them, and LLVM bitcode.
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/lto.hpp"
+#include "gpu_ld/formats/object_writer.hpp"
 #include "gpu_ld/formats/sharing_record.hpp"
 #include "gpu_ld/sharing/library_code.hpp"
 #include "harness.hpp"
@@ -25,8 +26,7 @@ void read_cuda(const elf::File& file) {
   for (const fatbin::Fatbin* code : content.fatbins()) require_inside(code->bytes, file.bytes());
   for (const cuda::Module& module : content.modules) {
     require(std::ranges::all_of(module.id, is_identifier_char), "an id is safe to paste into C");
-    elf::write_object("/dev/null",
-                      cuda::object_for_nvlink(file.header().e_machine, module, content.host_info));
+    write_object("/dev/null", cuda::object_for_nvlink(file.header().e_machine, module, content.host_info));
   }
   content.used_by_host();
 }

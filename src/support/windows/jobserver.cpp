@@ -1,0 +1,26 @@
+// Here make's jobserver is a semaphore, whose name is in MAKEFLAGS.
+#include "gpu_ld/support/jobserver.hpp"
+
+#include "gpu_ld/support/windows/api.hpp"
+
+namespace gpu_ld {
+
+std::optional<Jobserver> Jobserver::connect(std::string_view makeflags) {
+  Descriptor semaphore =
+      own(OpenSemaphoreA(SEMAPHORE_MODIFY_STATE | SYNCHRONIZE, FALSE, address_in(makeflags).c_str()));
+  if (!semaphore) return std::nullopt;
+  return Jobserver(std::move(semaphore));
+}
+
+std::size_t Jobserver::hold_up_to(std::size_t count) {
+  while (tokens_.size() < count && WaitForSingleObject(handle_of(pipe_), 0) == WAIT_OBJECT_0) tokens_ += '+';
+  for (; tokens_.size() > count; tokens_.pop_back()) ReleaseSemaphore(handle_of(pipe_), 1, nullptr);
+  return tokens_.size();
+}
+
+// NVIDIA's tools for Windows take no tokens.
+TokenPool::TokenPool() = default;
+std::string TokenPool::makeflags() const { return {}; }
+void TokenPool::grow_to(std::size_t /*count*/) {}
+
+}  // namespace gpu_ld

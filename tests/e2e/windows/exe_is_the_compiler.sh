@@ -1,0 +1,52 @@
+#!/bin/bash
+# Without CUDA, gpu-ld.exe is its host compiler: the same arguments, streams and exit status. It finds that
+# compiler as cmd would, and never finds itself.
+. "$(dirname "$0")/../lib.sh"
+
+. "$HERE/mingw.bash"
+
+windows_usual
+on_windows
+echo 'int main(void) { return 7; }' >seven.c
+quiet exe gpu-cc -c seven.c
+quiet exe gpu-ld seven.o -o seven
+succeeds wine seven.exe || same 7 "$STATUS"
+quiet exe gpu-ld gcc -x c - -o piped.exe <seven.c
+succeeds wine piped.exe || same 7 "$STATUS"
+refused exe gpu-ld caller.o missing.o
+exe gpu-c++ --version | has '^g[+][+]' '^gpu-ld '
+CUDA_PATH=Z:$KIT exe gpu-nvcc --version | has 'release 13.0'
+
+mkdir 'my tools' ours
+cached 'my tools/gcc.exe' "$HERE/echo.c" $GCC64 -municode
+cp "$TEST_EXE_DIR/gpu-ld.exe" ours/gcc.exe
+with_gcc=$WINEPATH
+export WINEPATH="Z:$PWD/ours;Z:$PWD/my tools"
+# shellcheck disable=SC1003 # The backslashes are meant.
+words=(-c '' 'a b' '-DX="y z"' 'end\' 'a b\' '\\server\share' '\"' '*' '%PATH%' '^&|' 'größe 日本語')
+same "$(printf '[%s]\n' "${words[@]}")" "$(wine ours/gcc.exe "${words[@]}" | tr -d '\r')"
+ACTION=42 succeeds exe gpu-ld -c a.c >/dev/null || same 42 "$STATUS"
+
+# What is too long for a command line goes through a response file.
+seq -f '-DNAME_%g="a\\b c"' 3000 | sed 's/"/\\"/g; s/ /\\ /' >long.rsp
+echo --gpu-jobs=1 -c >>long.rsp
+exe gpu-ld @long.rsp | has '^\[@'
+same 3001 "$(wc -l <response.txt)"
+has '^"-DNAME_3000=\\"a\\\\b c\\""$' <response.txt
+
+printf '@"%%~dp0gcc.exe" from-batch %%*\r\n' >'my tools/batch-cc.cmd'
+same '[from-batch] [-c] [a & b.c]' "$(exe gpu-ld --gpu-host=batch-cc -c 'a & b.c' | tr -d '\r' | xargs)"
+refused exe gpu-ld --gpu-host=batch-cc -c '%PATH%.c'
+says 'cmd would misread it'
+printf '@set PATHEXT=.EXE\r\n@"Z:%s" %%*\r\n' "$TEST_EXE_DIR/gpu-ld.exe" >only-exe.cmd
+refused wine cmd /c only-exe.cmd --gpu-host=batch-cc -c a.c
+says 'cannot find the host compiler'
+
+# Ctrl-C ends the host link, though that ignores it, and leaves nothing behind.
+printf '@if "%%1"=="-###" (gcc %%*) else "%s" %%*\r\n' "Z:$PWD/my tools/gcc.exe" >slow.cmd
+cached interrupt.exe "$HERE/interrupt.c" $GCC64
+WINEPATH=$with_gcc CUDA_PATH=Z:$KIT ACTION=wait wine interrupt.exe \
+  "Z:$TEST_EXE_DIR/gpu-ld.exe --gpu-host=./slow.cmd main.o caller.o twice.o -o app.exe" >status
+has 'status c000013a' <status
+ps -eo args | lacks "[/\\\\]${SCRATCH##*/}.*my tools"
+same '' "$(find "$WINEPREFIX"/drive_c/users/*/Temp "$TMPDIR" -name 'gpu*')"

@@ -1,11 +1,14 @@
 # What `cmake --install` and CPack put in place. Every part finds the others by a relative path, so an
 # installed tree can be moved.
 include(GNUInstallDirs)
+if(WIN32 AND SKBUILD)
+  set(CMAKE_INSTALL_BINDIR Scripts)  # Where a Python environment has its programs there.
+endif()
 include(CMakePackageConfigHelpers)
 
-install(TARGETS gpu-ld)
+install(TARGETS gpu-ld DESTINATION ${CMAKE_INSTALL_BINDIR})
 foreach(name IN LISTS other_names)
-  install(PROGRAMS $<TARGET_FILE_DIR:gpu-ld>/${name}${CMAKE_EXECUTABLE_SUFFIX} TYPE BIN)
+  install(PROGRAMS $<TARGET_FILE_DIR:gpu-ld>/${name}${CMAKE_EXECUTABLE_SUFFIX} DESTINATION ${CMAKE_INSTALL_BINDIR})
 endforeach()
 
 # The manual page is docs/reference.md.

@@ -19,6 +19,7 @@
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/log.hpp"
 #include "gpu_ld/support/signals.hpp"
+#include "gpu_ld/support/system.hpp"
 #include "gpu_ld/support/watch.hpp"
 #include "gpu_ld/toolchain/real_nvcc.hpp"
 
@@ -163,6 +164,8 @@ Ending drive(const Call& call) {
   }
   // For nvcc, a project may well name gpu-c++ as the host compiler.
   if (request.nvcc && leads_back_to_us(options.host)) request.options.host.clear();
+  if (options.host.empty() && runs_on_windows && request.links_haskell())
+    request.options.host = compiler_of_ghc(request.link.driver_folders);
   const Host host = find_host(request.program, options.host, request.target_flags());
   // From version 15 on, gcc reads a backslash in a response file as a shell does.
   if (request.escaping_matters) {

@@ -4,6 +4,7 @@
 
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -80,7 +81,7 @@ void collect_linker_words(Request& request) {
 // linker sees no use for them.
 void restore_no_as_needed(Request& request) {
   const auto is_there = [](const LinkerWord& word) { return word.text == "--no-as-needed"; };
-  if (request.wrapped || !request.is_final() || !request.links_haskell() ||
+  if (runs_on_windows || request.wrapped || !request.is_final() || !request.links_haskell() ||
       std::ranges::any_of(request.link.words, is_there))
     return;
   const std::string word = "-Wl,--no-as-needed";

@@ -3,6 +3,7 @@
 #include "gpu_ld/libraries/flags.hpp"
 #include "gpu_ld/plan/own_kernels.hpp"
 #include "gpu_ld/support/log.hpp"
+#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -278,7 +279,7 @@ std::vector<Addition> additions_for_ghc(const Request& request) {
            starts_with_any(file_name_of(item.name), {"HSrts", "libHSrts", ":libHSrts"});
   };
   std::vector<Addition> additions;
-  if (request.link.output_kind == OutputKind::program && !request.wrapped &&
+  if (request.link.output_kind == OutputKind::program && !request.wrapped && !runs_on_windows &&
       request.last_of({Effect::pie, Effect::static_pie, Effect::no_pie}) == nullptr &&
       std::ranges::any_of(request.link.items, is_runtime))
     additions.push_back({{"-no-pie"}, "GHC's runtime needs it, and GHC omits it under -pgml"});

@@ -99,6 +99,17 @@ std::optional<Command> command_for_program(const std::string& name) {
   return command;
 }
 
+std::string compiler_of_ghc(const Strings& library_folders) {
+  for (const std::string& named : library_folders) {
+    if (!file_name_of(named).starts_with("rts")) continue;
+    for (std::string folder = absolute_path(named); folder != parent_of(folder); folder = parent_of(folder)) {
+      if (auto path = find_file(Strings{folder + "/mingw/bin"}, {"clang.exe", "gcc.exe"}))
+        return std::move(*path);
+    }
+  }
+  return {};
+}
+
 Host find_host(const std::string& program, const std::string& driver, const Strings& target_flags) {
   if (driver.empty() && has_folder(program) && leads_back_to_us(program))
     return find_host(file_name_of(program), {}, target_flags);

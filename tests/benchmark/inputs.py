@@ -16,7 +16,6 @@ from functools import partial
 from pathlib import Path
 
 MODULES = 24
-LTO_MODULES = 4
 BATCHES = 10
 MEMBERS = 5000
 
@@ -36,11 +35,6 @@ FOUR_TARGETS = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in (75, 80, 86, 9
 SMALL_SOURCES = {
     "empty.c": "int main(void) { return 0; }\n",
     "main.c": "void launch(int*);\nint main(void) { launch(0); return 0; }\n",
-    "Main.hs": (
-        "import Foreign\n"
-        'foreign import ccall "launch" launch :: Ptr Int32 -> IO ()\n'
-        "main :: IO ()\nmain = launch nullPtr\n"
-    ),
     "kernel.cu": (
         "extern __device__ int square(int);\n"
         "__global__ void kernel(int* p) { *p = square(*p); }\n"
@@ -86,7 +80,9 @@ TENFOLD = Program(
     LARGE.inputs + [name for n in range(1, BATCHES) for name in ring("tenfold", n, MODULES)],
     FOUR_TARGETS,
 )
-LTO = Program("lto", [EMPTY_MAIN, *ring("lto", 0, LTO_MODULES)], lto_flags())
+LTO, LTO_LARGE = (Program(f"lto{n}", [EMPTY_MAIN, *ring(f"lto{n}", 0, n)], lto_flags()) for n in (4, 12))
+HASKELL = Program("haskell", ["haskell/Main.o", *SMALL_MODULES], ONE_TARGET)
+WRAPPED = Program("wrapped", SMALL.inputs, ONE_TARGET)
 ARCHIVE = Program("archive", ["small/main.o", "archive/libmany.a"], ONE_TARGET)
 
 
@@ -160,7 +156,6 @@ def make_small() -> None:
         Path("small", name).write_text(text)
     run("gcc", "-c", "empty.c", "main.c", folder="small")
     run("nvcc", "-dc", *ONE_TARGET, "kernel.cu", "square.cu", folder="small")
-    run("ghc", "-c", "Main.hs", folder="small")
     device_link(SMALL)
 
 
@@ -203,14 +198,34 @@ def make_tenfold() -> None:
     device_link(TENFOLD)
 
 
-def make_lto() -> None:
+def make_lto(program: Program) -> None:
+    count = len(program.inputs) - 1
+
     def compile_module(index: int) -> None:
         source = f"batch0_{index}.cu"
-        Path("lto", source).write_text(ring_source(index, LTO_MODULES))
-        run("nvcc", "-dc", "-gencode=arch=compute_90,code=lto_90", source, folder="lto")
+        Path(program.name, source).write_text(ring_source(index, count))
+        run("nvcc", "-dc", "-gencode=arch=compute_90,code=lto_90", source, folder=program.name)
 
-    in_parallel(compile_module, range(LTO_MODULES))
-    device_link(LTO)
+    in_parallel(compile_module, range(count))
+    if program == LTO:
+        device_link(program)
+
+
+def make_haskell() -> None:
+    Path("haskell/Main.hs").write_text(
+        "import Foreign\n"
+        'foreign import ccall "launch" launch :: Ptr Int32 -> IO ()\n'
+        "main :: IO ()\nmain = launch nullPtr\n"
+    )
+    run("ghc", "-c", "Main.hs", folder="haskell")
+
+
+def make_wrapped() -> None:
+    """An nvcc that is a script, as Debian's is."""
+    script = Path("wrapped/bin/nvcc")
+    script.parent.mkdir(exist_ok=True)
+    script.write_text(f'#!/bin/sh\nexec {shlex.quote(str(TOOLKIT))}/bin/nvcc "$@"\n')
+    script.chmod(0o755)
 
 
 def make_archive() -> None:
@@ -263,7 +278,10 @@ RECIPES: dict[str, tuple[Callable[[], None], list[Program]]] = {
     SMALL.name: (make_small, []),
     LARGE.name: (make_large, [SMALL]),
     TENFOLD.name: (make_tenfold, [LARGE]),
-    LTO.name: (make_lto, [SMALL]),
+    LTO.name: (partial(make_lto, LTO), [SMALL]),
+    LTO_LARGE.name: (partial(make_lto, LTO_LARGE), [SMALL]),
+    HASKELL.name: (make_haskell, [SMALL]),
+    WRAPPED.name: (make_wrapped, [SMALL]),
     ARCHIVE.name: (make_archive, [SMALL]),
 } | {chain.program.name: (partial(make_chain, chain), [SMALL]) for pair in CHAINS.values() for chain in pair}
 

@@ -40,6 +40,10 @@ bool is_ourselves(const std::string& path);
 // The first program of this name or path that does not lead back to us, to be run in our place.
 std::optional<Command> command_for_program(const std::string& name);
 
+// On Windows GHC brings a compiler of its own, which is not on PATH and is the only one that fits its
+// libraries. It is in a folder above theirs. Empty if there is none.
+std::string compiler_of_ghc(const Strings& library_folders);
+
 // `program` is the request's, and `driver` the user's choice, if any.
 Host find_host(const std::string& program, const std::string& driver, const Strings& target_flags = {});
 

@@ -34,6 +34,15 @@ exe gpu-ld @long.rsp | has '^\[@'
 same 3001 "$(wc -l <response.txt)"
 has '^"-DNAME_3000=\\"a\\\\b c\\""$' <response.txt
 
+# GHC's link goes to GHC's own compiler, and gets none of the flags that Linux needs.
+mkdir -p ghc/mingw/bin ghc/lib/x86_64-windows-ghc-9.6.7/rts-1.0.2
+cp 'my tools/gcc.exe' ghc/mingw/bin/clang.exe
+printf '%s\n' '"seven.o"' '"-Lghc\\lib\\x86_64-windows-ghc-9.6.7\\rts-1.0.2"' '"-lHSrts-1.0.2"' >ghc.rsp
+exe gpu-ld --gpu-verbose @ghc.rsp 2>log >arguments
+has 'ghc/mingw/bin/clang.exe' <log
+has HSrts <arguments
+lacks pie as-needed <arguments
+
 printf '@"%%~dp0gcc.exe" from-batch %%*\r\n' >'my tools/batch-cc.cmd'
 same '[from-batch] [-c] [a & b.c]' "$(exe gpu-ld --gpu-host=batch-cc -c 'a & b.c' | tr -d '\r' | xargs)"
 refused exe gpu-ld --gpu-host=batch-cc -c '%PATH%.c'

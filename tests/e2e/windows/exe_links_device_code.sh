@@ -71,4 +71,9 @@ refused exe gpu-ld main.o caller.o -o app.exe
 says caller.o 'twice(int)'
 refused exe gpu-ld -c "Z:$HERE/twice.cu"
 says cl.exe clang
+mkdir msvc
+: >msvc/cl.exe
+WINEPATH="$WINEPATH;Z:$PWD/msvc" exe gpu-ld --explain --gpu-arch=sm_90 -fPIC -DN=1 -c "Z:$HERE/twice.cu" >plan
+has 'nvcc.exe.* -ccbin .*cl.exe.* -dc .*compute_90.* -DN=1 ' <plan
+lacks fPIC <plan
 same '' "$(find "$drive"/users/*/Temp "$TMPDIR" -name 'gpu*')"

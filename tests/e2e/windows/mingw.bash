@@ -86,6 +86,9 @@ start_wine() {
   need wine wineserver
   export WINEPREFIX=$SCRATCH/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
   unset DISPLAY WAYLAND_DISPLAY
+  # Debian's Wine needs a fixed address, where a randomly placed heap lies once in some thousand starts.
+  script "$SCRATCH/bin/wine" "exec setarch --addr-no-randomize $(command -v wine) \"\$@\""
+  PATH=$SCRATCH/bin:$PATH
   mkdir "$WINEPREFIX"
   # Wine's own processes would hold on to the streams of the first program.
   wineserver -p &>/dev/null </dev/null

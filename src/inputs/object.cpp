@@ -10,6 +10,8 @@ namespace {
 
 void add_symbols(Object& object, const std::vector<LinkSymbol>& symbols, SymbolTable& table) {
   object.symbols.reserve(symbols.size());
+  std::vector<std::string_view> names;
+  names.reserve(symbols.size());
   for (auto [name, kind] : symbols) {
     if (!is_definition(kind) && object.kind != Object::Kind::shared && name.starts_with("__")) {
       if (starts_with_any(name, {"__cudaRegister", "___cudaRegister"})) object.calls_cuda_registration = true;
@@ -19,8 +21,11 @@ void add_symbols(Object& object, const std::vector<LinkSymbol>& symbols, SymbolT
       if (is_for_stub && (object.kind == Object::Kind::elf || object.machine == coff::machine_x64)) continue;
     }
     if (object.kind == Object::Kind::elf) name = name.substr(0, name.find("@@"));  // The default version.
-    object.symbols.push_back({table.intern(name), kind});
+    names.push_back(name);
+    object.symbols.push_back({0, kind});
   }
+  const std::vector<SymbolId> ids = table.intern_all(names);
+  for (std::size_t i = 0; i < ids.size(); ++i) object.symbols[i].id = ids[i];
 }
 
 void read_elf(Object& object, SymbolTable& table) {

@@ -29,15 +29,26 @@ SymbolId SymbolTable::intern(std::string_view name) {
   return insert(name, static_cast<std::uint32_t>(quick_hash(name)));
 }
 
-// Each slot is far from the last, so it is fetched while earlier names go in.
+// A slot, the name that it leads to and that name's text each lie far from the last ones. So for a batch of
+// names all the slots are fetched, then all the names, then all the texts, and the waits overlap.
 std::vector<SymbolId> SymbolTable::intern_all(std::span<const std::string_view> names) {
-  constexpr std::size_t ahead = 16;
+  constexpr std::size_t batch = 32;
   reserve(names.size());
   std::vector<std::uint32_t> numbers(names.size());  // First the hashes, then the ids.
-  std::ranges::transform(names, numbers.begin(), quick_hash);
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (i + ahead < names.size()) __builtin_prefetch(&slots_[numbers[i + ahead] & (slots_.size() - 1)]);
-    numbers[i] = insert(names[i], numbers[i]);
+  const auto slot = [&](std::size_t i) -> const Slot& { return slots_[numbers[i] & (slots_.size() - 1)]; };
+  const auto known = [&](std::size_t i) {
+    return slot(i).id_plus_one != 0 && slot(i).hash == numbers[i] ? &names_[slot(i).id_plus_one - 1]
+                                                                  : &names[i];
+  };
+  for (std::size_t first = 0; first < names.size(); first += batch) {
+    const std::size_t end = std::min(first + batch, names.size());
+    for (std::size_t i = first; i < end; ++i) {
+      numbers[i] = static_cast<std::uint32_t>(quick_hash(names[i]));
+      __builtin_prefetch(&slot(i));
+    }
+    for (std::size_t i = first; i < end; ++i) __builtin_prefetch(known(i));
+    for (std::size_t i = first; i < end; ++i) __builtin_prefetch(known(i)->data());
+    for (std::size_t i = first; i < end; ++i) numbers[i] = insert(names[i], numbers[i]);
   }
   return numbers;
 }

@@ -103,9 +103,10 @@ launches_answer() {
   same 1 "$(grep -c ^image seen)"
   has '^launch answer$' '^ok$' '^unregistered$' <seen
   gpu-ld --gpu-inspect image.fatbin | has 'code: .*sm_90' answer
-  if [ -n "${TEST_COLLECT:-}" ]; then install -D image.fatbin "$TEST_COLLECT/images/$TEST_NAME.$((++images)).fatbin"; fi
+  [ -n "$TEST_COLLECT" ] || return 0
+  gcc -I"$CUDA_INCLUDE" "$HERE/load_image.c" -L"$CUDA_LIB/stubs" -lcuda -o load-image
+  "$TOOLS/collect" "$TEST_COLLECT" "$TEST_NAME" load-image
 }
-images=0
 
 # on_windows: from here on `exe NAME ARGUMENT...` runs gpu-ld.exe by one of its names, with a gcc for Windows on PATH
 # and no toolkit. NVIDIA's is in $KIT.

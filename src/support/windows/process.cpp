@@ -127,7 +127,10 @@ Child::Child(const Command& command, Capture capture) : process_(std::make_uniqu
 // Files can be removed only once their last user is gone.
 Child::~Child() {
   UnregisterWaitEx(process_->watch, INVALID_HANDLE_VALUE);
-  if (process_->has_ended) return;
+  if (process_->has_ended) {
+    end_on_interruption(std::move(process_->job));
+    return;
+  }
   TerminateJobObject(handle_of(process_->job), 1);
   JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job{};
   for (int tries = 0; tries < 300; ++tries, Sleep(10)) {

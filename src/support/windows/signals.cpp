@@ -10,6 +10,7 @@ namespace {
 
 std::atomic<bool> was_interrupted = false;
 bool is_deferring = false;
+std::vector<Descriptor> jobs;
 
 HANDLE event() {
   static const HANDLE created = CreateEventA(nullptr, FALSE, FALSE, nullptr);
@@ -24,7 +25,15 @@ BOOL WINAPI on_interruption(DWORD kind) {
   return TRUE;
 }
 
+bool is_interrupted() {
+  if (!was_interrupted) return false;
+  for (const Descriptor& job : jobs) TerminateJobObject(handle_of(job), 1);
+  return true;
+}
+
 }  // namespace
+
+void end_on_interruption(Descriptor job) { jobs.push_back(std::move(job)); }
 
 void wake_up() { SetEvent(event()); }
 
@@ -35,12 +44,12 @@ void defer_interruptions() {
 }
 
 void throw_if_interrupted() {
-  if (was_interrupted) throw Error("interrupted");
+  if (is_interrupted()) throw Error("interrupted");
 }
 
 void stop_deferring() {
   // By this status a shell knows to stop its script too.
-  if (was_interrupted) die_of(static_cast<int>(STATUS_CONTROL_C_EXIT));
+  if (is_interrupted()) die_of(static_cast<int>(STATUS_CONTROL_C_EXIT));
   if (std::exchange(is_deferring, false)) SetConsoleCtrlHandler(on_interruption, FALSE);
 }
 

@@ -11,6 +11,7 @@ ln -s "$(command -v ccache)" cache/nvcc
 script wrapper/nvcc 'exec gpu-nvcc "$@"'
 for folders in link wrapper "cache:$PWD/link" "link:$PWD/wrapper:$PWD/cache"; do
   (
+    # shellcheck disable=SC2030
     export PATH=$PWD/$folders:$PATH CUDACXX=gpu-nvcc CCACHE_DIR=$PWD/ccache
     same "$("$NVCC" --version)" "$(timeout 20 nvcc --version)"
     for name in nvcc gpu-ld; do
@@ -21,6 +22,7 @@ for folders in link wrapper "cache:$PWD/link" "link:$PWD/wrapper:$PWD/cache"; do
 done
 
 older=$("$TEST_CUDA_12/bin/nvcc" --version)
+# shellcheck disable=SC2031
 same "$older" "$(PATH=$TEST_CUDA_12/bin:$PATH CUDA_HOME=$CUDA gpu-nvcc --version)"
 same "$older" "$(GPU_LD_TOOLKIT=$TEST_CUDA_12 gpu-nvcc --version)"
 same "$older" "$(gpu-ld "$TEST_CUDA_12/bin/nvcc" --version)"

@@ -17,6 +17,7 @@ same '[a.o]' "$(cat got)"
 for line in --version '-arch=sm_90 -v no-input.o -dryrun -o x' ''; do
   read -ra words <<<"$line"
   for name in nvcc gpu-nvcc; do
+    # shellcheck disable=SC2094 # The command is found on PATH.
     succeeds "$name" "${words[@]}" >"$name" || true
     sed 's/tmpxft_[0-9a-f_]*//g; $a '"$STATUS" stderr >>"$name"
   done

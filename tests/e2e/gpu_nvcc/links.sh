@@ -16,6 +16,7 @@ says 'twice(int)'
 c_from sine 'double sin(double); double sine(double x) { return sin(x); }'
 c_from user 'double sine(double); int main(int n) { return sine(n) < 0; }'
 gcc -shared sine.o -lm -o libsine.so
+# shellcheck disable=SC2016 # It is for the loader.
 quiet gpu-nvcc -lsine -L. -Xlinker '--as-needed,-rpath=\\$ORIGIN' user.o -o app
 ./app
 quiet gpu-nvcc -ccbin gcc user.o sine.o -o app

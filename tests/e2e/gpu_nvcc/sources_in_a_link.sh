@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 
 rdc twice
+# shellcheck disable=SC2028 # The escape is for C.
 echo '#include <cuda_runtime.h>
 int run(void); int printf(const char*, ...);
 int main(void) { int class = run(); return class == WANTED ? !printf("ok\n") : printf("got %d\n", class); }' >main.c

@@ -18,14 +18,14 @@ coff spare
 x86_64-w64-mingw32-ar rcs libk.a spare.o twice.o caller.o
 need llvm-lib
 llvm-lib /out:other.lib spare.o twice.o caller.o
-same 'libk.a(twice.o) libk.a(caller.o)' "$(modules --gpu-host=$GCC64 main.o libk.a)"
+same 'libk.a(twice.o) libk.a(caller.o)' "$(modules --gpu-host="$GCC64" main.o libk.a)"
 for library in -lk other.lib; do
   quiet link64 main.o -L. $library -s -Wl,--gc-sections
   launches_answer app.exe
   has '^image of 2 modules$' <seen
 done
 
-quiet gpu-ld --gpu-host=$GCC64 -shared caller.o twice.o -o k.dll
+quiet gpu-ld --gpu-host="$GCC64" -shared caller.o twice.o -o k.dll
 quiet link64 main.o k.dll
 launches_answer app.exe
 
@@ -33,12 +33,12 @@ quiet link_by_lld main.o libk.a
 launches_answer app.exe
 
 # A device link of the user's is an input like any other.
-quiet gpu-ld --gpu-host=$GCC64 -dlink caller.o twice.o -o linked.o
+quiet gpu-ld --gpu-host="$GCC64" -dlink caller.o twice.o -o linked.o
 $GCC64 main.o caller.o twice.o linked.o "$CUDA_PATH/lib/x64/cudart.lib" -o app.exe
 launches_answer app.exe
 quiet link64 main.o caller.o twice.o linked.o
 launches_answer app.exe
-quiet gpu-ld --gpu-host=$GCC64 -r caller.o twice.o -o both.o
+quiet gpu-ld --gpu-host="$GCC64" -r caller.o twice.o -o both.o
 quiet link64 main.o both.o
 launches_answer app.exe
 
@@ -55,7 +55,7 @@ END
 mkdir tools
 ln -s "$(command -v clang-19)" tools/clang
 # Debian's clang looks for the C++ library of the other threading model.
-headers=$(dirname "$($GCC64-posix -print-libgcc-file-name)")/include/c++
+headers=$(dirname "$("$GCC64-posix" -print-libgcc-file-name)")/include/c++
 PATH=$PWD/tools:$PATH link64 --gpu-arch=sm_90 -O2 -idirafter "$headers" -idirafter "$headers/x86_64-w64-mingw32" \
   main.o sources/*.cu
 launches_answer app.exe

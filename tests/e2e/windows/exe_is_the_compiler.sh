@@ -18,7 +18,7 @@ exe gpu-c++ --version | has '^g[+][+]' '^gpu-ld '
 CUDA_PATH=Z:$KIT exe gpu-nvcc --version | has 'release 13.0'
 
 mkdir 'my tools' ours
-cached 'my tools/gcc.exe' "$HERE/echo.c" $GCC64 -municode
+cached 'my tools/gcc.exe' "$HERE/echo.c" "$GCC64" -municode
 cp "$TEST_EXE_DIR/gpu-ld.exe" ours/gcc.exe
 with_gcc=$WINEPATH
 export WINEPATH="Z:$PWD/ours;Z:$PWD/my tools"
@@ -53,9 +53,11 @@ says 'cannot find the host compiler'
 
 # Ctrl-C ends the host link, though that ignores it, and leaves nothing behind.
 printf '@if "%%1"=="-###" (gcc %%*) else "%s" %%*\r\n' "Z:$PWD/my tools/gcc.exe" >slow.cmd
-cached interrupt.exe "$HERE/interrupt.c" $GCC64
+cached interrupt.exe "$HERE/interrupt.c" "$GCC64"
 WINEPATH=$with_gcc CUDA_PATH=Z:$KIT ACTION=wait wine interrupt.exe \
   "Z:$TEST_EXE_DIR/gpu-ld.exe --gpu-host=./slow.cmd main.o caller.o twice.o -o app.exe" >status
 has 'status c000013a' <status
-ps -eo args | lacks "[/\\\\]${SCRATCH##*/}.*my tools"
-same '' "$(find "$WINEPREFIX"/drive_c/users/*/Temp "$TMPDIR" -name 'gpu*')"
+left() { pgrep -f "${SCRATCH##*/}/work/my tools" || find "$WINEPREFIX"/drive_c/users/*/Temp "$TMPDIR" -name 'gpu*'; }
+# Wine takes a moment to end a process.
+for _ in {1..100}; do [ -z "$(left)" ] || sleep 0.1; done
+same '' "$(left)"

@@ -50,7 +50,7 @@ launches_answer app.exe
 same 1 "$(find кэш/v1/links -type f | wc -l)"
 exe gpu-ld --gpu-cache=кэш --gpu-cache-clear
 same '' "$(find кэш -type f)"
-cd ..
+cd "$OLDPWD"
 
 # With cudadevrt.lib, and with LTO code, which only nvcc makes.
 cat - "$HERE/caller.cu" >caller.cu <<'END'

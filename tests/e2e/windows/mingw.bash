@@ -82,6 +82,14 @@ windows_usual() {
   cached cudart64_12.dll "$HERE/runtime.c" $GCC64 -shared
 }
 
+stop_wine() {
+  local status=$?
+  wineserver --kill || true
+  wineserver --wait
+  (exit "$status") && : # That is for leave_test to see.
+  leave_test
+}
+
 start_wine() {
   need wine wineserver
   export WINEPREFIX=$SCRATCH/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
@@ -92,7 +100,7 @@ start_wine() {
   mkdir "$WINEPREFIX"
   # Wine's own processes would hold on to the streams of the first program.
   wineserver -p &>/dev/null </dev/null
-  trap 'status=$?; wineserver -k || true; wineserver -w; (exit $status) && :; leave_test' EXIT
+  trap stop_wine EXIT
   wine wineboot &>/dev/null </dev/null
 }
 
@@ -113,7 +121,7 @@ launches_answer() {
 on_windows() {
   need_folder TEST_EXE_DIR
   need_folder TEST_GCC_WINDOWS
-  KIT=$TEST_CUDA_WINDOWS/13.0/nvidia/cu13
+  export KIT=$TEST_CUDA_WINDOWS/13.0/nvidia/cu13
   unset CUDA_HOME CUDA_PATH GPU_LD_CACHE
   start_wine
   export WINEPATH="Z:$TEST_GCC_WINDOWS/Library/mingw-w64/bin"

@@ -16,7 +16,7 @@ END
 coff caller
 for major in 12 13; do
   use_wheel $major
-  cached "cudart64_$major.dll" "$HERE/runtime.c" $GCC64 -shared
+  cached "cudart64_$major.dll" "$HERE/runtime.c" "$GCC64" -shared
   toolkit=$TEST_CUDA_12
   [ $major = 12 ] || toolkit=$TEST_CUDA_WHEELS
   for named in -Wl,-O1 -lcudadevrt; do
@@ -28,7 +28,7 @@ for major in 12 13; do
 done
 link_by_lld --gpu-toolkit="$toolkit" main.o caller.o twice.o
 launches_answer app.exe
-plan '.modules[2].file' --gpu-host=$GCC64 --gpu-toolkit="$toolkit" main.o caller.o twice.o | has cudadevrt.lib
+plan '.modules[2].file' --gpu-host="$GCC64" --gpu-toolkit="$toolkit" main.o caller.o twice.o | has cudadevrt.lib
 
 use_wheel 12
 msvc=(--target=x86_64-pc-windows-msvc -fno-exceptions -fno-rtti -fstack-protector-all -Xclang -cfguard -fms-runtime-lib=static)
@@ -62,7 +62,7 @@ quiet link64 main.o caller.o twice.o
 launches_answer app.exe
 quiet link_by_lld main.o caller.o twice.o
 launches_answer app.exe
-quiet gpu-ld --gpu-host=$GCC64 -shared caller.o twice.o -o k.dll
+quiet gpu-ld --gpu-host="$GCC64" -shared caller.o twice.o -o k.dll
 link64 main.o k.dll
 launches_answer app.exe
 
@@ -73,5 +73,5 @@ extern "C" void __stdio_common_vfprintf();
 void uses() { std::_Xlength_error(""), helper(), __stdio_common_vfprintf(); }
 END
 coff caller "${msvc[@]}"
-refused_by $GCC64 main.o caller.o twice.o
+refused_by "$GCC64" main.o caller.o twice.o
 says 'caller.o needs ?_Xlength_error' "MSVC's C++ library" 'extern "C"' UCRT

@@ -28,4 +28,7 @@ constexpr DWORD share_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELE
 // Ends the wait of `signals::wait_for_event`.
 void wake_up();
 
+// For what an ended child has left running, should that child turn out to have died of our Ctrl-C.
+void end_on_interruption(Descriptor job);
+
 }  // namespace gpu_ld

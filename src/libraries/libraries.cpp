@@ -272,8 +272,8 @@ class Chooser {
 
   // cudadevrt calls the runtime, so it goes first.
   void finish_for_windows() {
-    std::ranges::stable_partition(result_.chosen,
-                                  [](const Library& library) { return library.name == "cudadevrt"; });
+    const auto runtime = std::ranges::find(result_.chosen, "cudadevrt", &Library::name);
+    if (runtime != result_.chosen.end()) std::rotate(result_.chosen.begin(), runtime, runtime + 1);
     if (request_.is_final() && first_with_modules(resolution_) != nullptr)
       append(result_.chosen, language_runtimes(inputs_, resolution_));
   }

@@ -283,7 +283,8 @@ RECIPES: dict[str, tuple[Callable[[], None], list[Program]]] = {
     HASKELL.name: (make_haskell, [SMALL]),
     WRAPPED.name: (make_wrapped, [SMALL]),
     ARCHIVE.name: (make_archive, [SMALL]),
-} | {chain.program.name: (partial(make_chain, chain), [SMALL]) for pair in CHAINS.values() for chain in pair}
+    **{chain.program.name: (partial(make_chain, chain), [SMALL]) for pair in CHAINS.values() for chain in pair},
+}
 
 
 def prepare(program: Program) -> None:

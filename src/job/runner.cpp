@@ -20,12 +20,6 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using Running = std::map<std::size_t, Child>;  // By the number of the step.
 
-// Tokens keep spare threads asleep, which saves time and memory. The cores bind the tools that take none.
-struct ThreadLimit {
-  TokenPool tokens;
-  CoreLimit cores;
-};
-
 // Moves the children that have ended to `results`. Returns false once one has failed.
 bool collect(const Job& job, Running& running, Results& results) {
   for (auto next = running.begin(); next != running.end();) {
@@ -59,21 +53,17 @@ Results run_job(const Job& job, Capture capture, std::size_t most) {
   // The jobserver outlives the children, whose tokens it returns. Our own job slot covers the first child.
   auto jobserver = count > 1 || job.has_threads ? Jobserver::connect(variable("MAKEFLAGS")) : std::nullopt;
   if (most == 0) most = jobserver && !job.has_threads ? count : core_count();
-  std::optional<ThreadLimit> threads;
-  if (job.has_threads) most = std::min(most, threads.emplace().cores.cores());
+  std::optional<CoreLimit> limit;
+  if (job.has_threads) most = std::min(most, limit.emplace().cores());
   Running running;
   Results results(count);
   const auto start = Clock::now();
   for (std::size_t next = 0; collect(job, running, results) && (next < count || !running.empty());) {
     const std::size_t wanted = job.has_threads ? most : std::min(most, running.size() + count - next);
     const std::size_t slots = jobserver ? 1 + jobserver->hold_up_to(wanted - 1) : wanted;
-    if (threads) threads->cores.set(slots);
-    for (; next < count && running.size() < slots; ++next) {
-      Command command = job.steps[next].command;
-      if (threads) command.set["MAKEFLAGS"] = threads->tokens.makeflags();
-      running.try_emplace(next, command, capture);
-    }
-    if (threads) threads->tokens.grow_to(slots - running.size());
+    if (limit) limit->set(slots);
+    for (; next < count && running.size() < slots; ++next)
+      running.try_emplace(next, job.steps[next].command, capture);
     show_progress(job, running, Clock::now() - start);
     signals::wait_for_event(500ms,
                             slots < wanted ? jobserver->descriptor() : running.begin()->second.descriptor());

@@ -17,7 +17,7 @@ void ask_for_huge_pages(const NvlinkRequest& request, Command& command) {
     if (const fatbin::Entry* entry = input.module->code.best_for(request.targets.front()))
       size += entry->size;
   }
-  if (size > much && !request.uses_lto())
+  if (size > much)
     command.set["GLIBC_TUNABLES"] =
         "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000:glibc.malloc.mmap_threshold=0x2000000";
 }
@@ -104,13 +104,6 @@ Strings add_modules(Job& job, const Toolkit& toolkit, const std::string& folder,
   return names;
 }
 
-// The image records the number of threads, so that cannot follow the machine. The runner says how many work
-// at once. Before CUDA 13 and on Windows they all do, and each takes memory, so there are fewer.
-Strings flags_for_threads(const Toolkit& toolkit) {
-  if (toolkit.version < CudaVersion{13, 0} || toolkit.is_for_windows()) return {"-split-compile=16"};
-  return {"-split-compile=64", "-Xnvlink", "-Xnvvm=-jobserver,-Xptxas=-jobserver"};
-}
-
 std::string require_libnvvm(const Toolkit& toolkit) {
   const auto library = find_libnvvm(toolkit);
   if (!library) {
@@ -139,7 +132,7 @@ Nvlink plan_nvlink(const Toolkit& toolkit, const Host& host, Answers& answers, c
   link.job.files = nvcc.files;
   link.job.has_threads = request.uses_lto() && !request.flags.decides_splitting &&
                          has_option(toolkit, "--split-compile", answers);
-  if (link.job.has_threads) append(nvcc.command.argv, flags_for_threads(toolkit));
+  if (link.job.has_threads) nvcc.command.argv.emplace_back(flag_for_threads);
   ask_for_huge_pages(request, nvcc.command);
 
   const Strings modules = as_arguments(add_modules(link.job, toolkit, folder, request), link.job, folder);

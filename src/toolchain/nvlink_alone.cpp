@@ -39,7 +39,7 @@ void add_lto(const Toolkit& toolkit, Answers& answers, const std::string& folder
     link.job.files.symlinks.emplace_back(path_join(folder, place + file_name_of(library)), library);
   append(flags.for_nvlink, {"-dlto", "-nvvmpath=nvvm"});
   link.job.has_threads = !request.flags.decides_splitting && has_option(toolkit, "--split-compile", answers);
-  if (link.job.has_threads) append(flags.for_nvlink, flags_for_threads(toolkit));
+  if (link.job.has_threads) flags.for_nvlink.emplace_back(flag_for_threads);
 }
 
 }  // namespace

@@ -28,19 +28,4 @@ class Jobserver {
   std::string tokens_;
 };
 
-// A jobserver of our own, for children that take a token for each further thread.
-class TokenPool {
- public:
-  TokenPool();
-
-  // The value of MAKEFLAGS that leads a child here.
-  std::string makeflags() const;
-  void grow_to(std::size_t count);
-
- private:
-  Descriptor reader_;
-  Descriptor writer_;
-  std::size_t size_ = 0;
-};
-
 }  // namespace gpu_ld

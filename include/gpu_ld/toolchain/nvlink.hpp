@@ -57,8 +57,10 @@ Strings add_modules(Job& job, const Toolkit& toolkit, const std::string& folder,
 std::optional<std::string> find_libnvvm(const Toolkit& toolkit);
 std::string require_libnvvm(const Toolkit& toolkit);
 
-// What makes LTO use several cores.
-Strings flags_for_threads(const Toolkit& toolkit);
+// What makes LTO use several cores. The image records the number, so it cannot follow the machine; the runner
+// holds the threads to the cores that we may use. More threads gain nothing on 16 cores, and nvlink's own
+// -jobserver loses half of the gain or more.
+constexpr std::string_view flag_for_threads = "-split-compile=16";
 
 // The ids in one of `Nvlink::module_lists`.
 Strings modules_listed_in(std::string_view text);

@@ -4,8 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
-
 #include "gpu_ld/support/paths.hpp"
 
 namespace gpu_ld {
@@ -41,21 +39,6 @@ std::size_t Jobserver::hold_up_to(std::size_t count) {
     tokens_.resize(count);
   }
   return tokens_.size();
-}
-
-TokenPool::TokenPool() {
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) throw system_error("cannot create a pipe");
-  reader_ = Descriptor(ends[0]);
-  writer_ = Descriptor(ends[1]);
-}
-
-std::string TokenPool::makeflags() const {
-  return fmt::format("-j --jobserver-auth={},{}", reader_.get(), writer_.get());
-}
-
-void TokenPool::grow_to(std::size_t count) {
-  for (; size_ < count; ++size_) writer_.write("+");
 }
 
 }  // namespace gpu_ld

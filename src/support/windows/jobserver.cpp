@@ -18,9 +18,4 @@ std::size_t Jobserver::hold_up_to(std::size_t count) {
   return tokens_.size();
 }
 
-// NVIDIA's tools for Windows take no tokens.
-TokenPool::TokenPool() = default;
-std::string TokenPool::makeflags() const { return {}; }
-void TokenPool::grow_to(std::size_t /*count*/) {}
-
 }  // namespace gpu_ld

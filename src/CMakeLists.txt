@@ -51,11 +51,6 @@ add_custom_command(OUTPUT layers.checked
   VERBATIM)
 
 add_library(gpu_ld STATIC ${sources} layers.checked)
-if(WIN32)
-  # This halves the build. On Linux it would be in the way of ccache and clang-tidy.
-  target_precompile_headers(gpu_ld PRIVATE <functional> <map> <memory> <set> ../include/gpu_ld/support/error.hpp)
-  set_source_files_properties(support/log.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-endif()
 target_link_libraries(gpu_ld
   PUBLIC gpu_ld_headers
   PRIVATE ${packages} Threads::Threads ${ZSTD_LIBRARY} ${LZ4_LIBRARY})

@@ -54,3 +54,11 @@ add_library(gpu_ld STATIC ${sources} layers.checked)
 target_link_libraries(gpu_ld
   PUBLIC gpu_ld_headers
   PRIVATE ${packages} Threads::Threads ${ZSTD_LIBRARY} ${LZ4_LIBRARY})
+
+# Under CMAKE_UNITY_BUILD each folder is one unit, so a name that is private to a file is unique in its folder.
+set_target_properties(gpu_ld PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()

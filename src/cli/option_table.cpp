@@ -11,7 +11,7 @@ using enum Effect;
 
 // `name` holds all of an option's spellings. The longest spelling that fits a word wins.
 // clang-format off
-constexpr auto options = std::to_array<Spec>({
+constexpr auto specs = std::to_array<Spec>({
     {gcc, "-o", either, output},
     {gcc, "--output", equals, output},
     {gcc, "-c --compile --precompile --analyze", flag, compile},
@@ -187,7 +187,7 @@ std::optional<Match> fit(const Spec& spec, std::string_view spelling, std::strin
 
 template <typename Function>
 void for_each_spelling(Tool tool, Function visit) {
-  for (const Spec& spec : options) {
+  for (const Spec& spec : specs) {
     if (spec.tool != tool) continue;
     for (std::size_t start = 0; start < spec.name.size();) {
       const std::size_t end = std::min(spec.name.find(' ', start), spec.name.size());

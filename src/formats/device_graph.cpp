@@ -5,14 +5,13 @@
 namespace gpu_ld::device_code {
 namespace {
 
-using Kind = Definition::Kind;
 using Binding = Definition::Binding;
 
-Kind kind_of_data(std::string_view name) {
+Definition::Kind kind_of_data(std::string_view name) {
   const bool is_literal = starts_with_any(
       name, {"$str", "_$_str", "__unnamed_", "__const_$_", "switch_$_table", "__cudart_", "__ocg_const",
              "__PRETTY_FUNCTION__", "__FUNCTION__", "__func__", "_ZTV", "_ZTT", "_ZTC", "_ZTI", "_ZTS"});
-  return is_literal ? Kind::literal : Kind::datum;
+  return is_literal ? Definition::Kind::literal : Definition::Kind::datum;
 }
 
 class CubinReader {
@@ -41,8 +40,8 @@ class CubinReader {
       return;
     }
     Definition& definition = graph_[std::string(symbol.name)];
-    definition.kind = is_kernel(symbol)         ? Kind::kernel
-                      : symbol.type == STT_FUNC ? Kind::function
+    definition.kind = is_kernel(symbol)         ? Definition::Kind::kernel
+                      : symbol.type == STT_FUNC ? Definition::Kind::function
                                                 : kind_of_data(symbol.name);
     definition.binding = symbol.binding == STB_LOCAL  ? Binding::local
                          : symbol.binding == STB_WEAK ? Binding::weak
@@ -122,8 +121,8 @@ void read_ptx(std::string_view ptx, Graph& graph) {
     bodies.emplace_back(name, statement.substr(head.size() + name.size()));
     if (head.starts_with(".alias")) continue;
     Definition& definition = graph[std::string(name)];
-    definition.kind = contains(head, ".entry")  ? Kind::kernel
-                      : contains(head, ".func") ? Kind::function
+    definition.kind = contains(head, ".entry")  ? Definition::Kind::kernel
+                      : contains(head, ".func") ? Definition::Kind::function
                                                 : kind_of_data(name);
     definition.binding = head.starts_with(".visible")                  ? Binding::global
                          : starts_with_any(head, {".weak", ".common"}) ? Binding::weak
@@ -132,8 +131,8 @@ void read_ptx(std::string_view ptx, Graph& graph) {
   for (const auto& [name, body] : bodies) {
     Definition& definition = graph[std::string(name)];
     // PTX written by hand can declare a variable inside a function, which then stands for it.
-    if (contains_any(body, {".global .", ".const ."}) && definition.kind == Kind::function)
-      definition.kind = Kind::datum;
+    if (contains_any(body, {".global .", ".const ."}) && definition.kind == Definition::Kind::function)
+      definition.kind = Definition::Kind::datum;
     for (std::size_t at = 0, end = 0; at < body.size(); at = end + 1) {
       for (end = at; end < body.size() && (is_identifier_char(body[end]) || body[end] == '$');) ++end;
       if (const std::string_view word = body.substr(at, end - at); names.contains(word))

@@ -124,7 +124,7 @@ Message unknown_stack_size(const Link& link, const Strings& blanks) {
 }
 
 // Under LTO some of these come from ptxas, which nvlink runs.
-constexpr auto refusals = std::to_array<Refusal>({
+constexpr auto limits = std::to_array<Refusal>({
     {" function '{}' with max regcount of {} calls function '{}' with regcount of {} ", too_many_registers},
     {"Entry function '{}' uses too much shared data (0x{}, 0x{} max)", too_much_shared_memory},
     {"File uses too much global constant data (0x{}, 0x{} max)", too_much_constant_memory},
@@ -134,6 +134,6 @@ constexpr auto refusals = std::to_array<Refusal>({
 
 }  // namespace
 
-std::span<const Refusal> refusals_for_limits() { return refusals; }
+std::span<const Refusal> refusals_for_limits() { return limits; }
 
 }  // namespace gpu_ld

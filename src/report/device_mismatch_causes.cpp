@@ -169,7 +169,7 @@ Message sanitizer_releases_differ(const Link& link, const Strings& /*blanks*/) {
   return releases_differ(link, "a sanitizer's checks");
 }
 
-constexpr auto refusals = std::to_array<Refusal>({
+constexpr auto mismatches = std::to_array<Refusal>({
     {"Size doesn't match for '{}' in '{}', first specified in '{}'", variables_differ},
     {"Memory space doesn't match for '{}' in '{}', first specified in '{}'", variables_differ},
     {"Managed attribute doesn't match for '{}' in '{}', first specified in '{}'", variables_differ},
@@ -186,6 +186,6 @@ constexpr auto refusals = std::to_array<Refusal>({
 
 }  // namespace
 
-std::span<const Refusal> refusals_for_mismatches() { return refusals; }
+std::span<const Refusal> refusals_for_mismatches() { return mismatches; }
 
 }  // namespace gpu_ld

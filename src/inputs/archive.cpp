@@ -18,6 +18,9 @@ Archive::Archive(std::string path, Bytes bytes, SymbolTable& table) : path_(std:
     file_.reset();
     return;
   }
+  // The names lie end to end, so one search serves for all.
+  const bool has_versions =
+      !entries.empty() && contains(Bytes(entries.front().symbol.begin(), entries.back().symbol.end()), "@@");
   index_.reserve(entries.size());
   // In batches, whose names are still in the processor's cache when they go in.
   constexpr std::size_t batch = 512;
@@ -26,7 +29,7 @@ Archive::Archive(std::string path, Bytes bytes, SymbolTable& table) : path_(std:
   for (std::size_t first = 0; first < entries.size(); first += batch, names.clear()) {
     for (const auto& [symbol, offset] :
          std::span(entries).subspan(first, std::min(batch, entries.size() - first)))
-      names.push_back(symbol.substr(0, symbol.find("@@")));
+      names.push_back(has_versions ? symbol.substr(0, symbol.find("@@")) : symbol);
     for (const SymbolId symbol : table.intern_all(names))
       add_to_index(symbol, entries[index_.size()].member_offset);
   }

@@ -5,11 +5,20 @@
 
 namespace gpu_ld {
 
+// A quick first test, since nothing has mentioned most of a large archive's symbols.
+Gold::Entries Gold::from_first_open(Entries entries) const {
+  const auto is_open = [states = std::span(result_.states)](const Archive::Entry& entry) {
+    return entry.symbol < states.size() &&
+           (states[entry.symbol].is_needed || states[entry.symbol].is_common());
+  };
+  return {std::find_if(entries.begin(), entries.end(), is_open), entries.end()};
+}
+
 void Gold::read_archive(const Archive& archive) {
   for (std::size_t before = SIZE_MAX; std::exchange(before, result_.taken.size()) != result_.taken.size();) {
-    for (const Archive::Entry& entry : archive.index()) {
-      if (is_known(entry.symbol) && is_wanted(archive, entry))
-        take(archive.member(entry.member), position_, entry.symbol);
+    for (Entries rest = archive.index(); !(rest = from_first_open(rest)).empty(); rest = rest.subspan(1)) {
+      const Archive::Entry& entry = rest.front();
+      if (is_wanted(archive, entry)) take(archive.member(entry.member), position_, entry.symbol);
     }
   }
 }

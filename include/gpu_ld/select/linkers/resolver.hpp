@@ -37,11 +37,6 @@ class Resolver {
   void visit(const Input& input);
   void take(const Object& named, std::size_t position, std::optional<SymbolId> for_symbol);
   Resolution::State& state(SymbolId symbol);
-  // A quick first test, since nothing has mentioned most of a large archive's symbols.
-  bool is_known(SymbolId symbol) const {
-    return symbol < result_.states.size() &&
-           (result_.states[symbol].is_needed || result_.states[symbol].is_defined);
-  }
   bool is_as_needed(const Input& input) const;
 
   // Old Fortran has its variables as common symbols, and their values in a member of a library.
@@ -73,6 +68,10 @@ class Gold : public Resolver {
   void read_archive(const Archive& archive) override;
   void after_group(std::size_t first) override;
   virtual bool is_wanted(const Archive& archive, const Archive::Entry& entry);
+
+ private:
+  using Entries = std::span<const Archive::Entry>;
+  Entries from_first_open(Entries entries) const;
 };
 
 std::unique_ptr<Resolver> make_bfd(const Inputs& inputs, bool is_exact);

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(gpu-ld VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "A linker driver that stands in for gcc and links CUDA code")
 
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which takes a third of the time" ON)
 option(GPU_LD_BUILD_TESTS "Build the tests" OFF)
 option(GPU_LD_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 option(GPU_LD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -15,7 +15,7 @@ struct Part {
   std::string_view definition;
 };
 
-constexpr auto parts = std::to_array<Part>({
+constexpr auto runtime_parts = std::to_array<Part>({
     {"_fltused", ".data", ".long 0"},
     // The sign bit of a float and of a double, which is also MSVC's long double.
     {"_fdsign", ".text", "movd %xmm0, %eax; shr $16, %eax; and $0x8000, %eax; ret"},
@@ -60,7 +60,7 @@ std::optional<MsvcParts> supply_msvc_parts(const Inputs& inputs, const Resolutio
     return std::nullopt;
   MsvcParts supplied;
   std::string source;
-  for (const auto& [names, section, definition] : parts) {
+  for (const auto& [names, section, definition] : runtime_parts) {
     std::string labels;
     for (const std::string& name : split(names, " ")) {
       const auto symbol = inputs.symbols().find(name);

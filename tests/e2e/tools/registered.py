@@ -10,17 +10,17 @@
 It shares no code with gpu-ld, so that it can judge it.
 """
 
-import ctypes
 import hashlib
 import os
 import struct
-from collections.abc import Iterator
+import sys
 from dataclasses import dataclass
 
 import gdb  # type: ignore[import-untyped,import-not-found,unused-ignore]
 
-CUBIN = 2
-LZ4, ZSTD, SUFFIX_A, SUFFIX_F = 0x2000, 0x8000, 0x100000, 0x200000
+sys.path.insert(0, os.path.dirname(__file__))
+from fatbins import cubins_in
+
 SHT_SYMTAB, SHT_NOBITS = 2, 8
 ARGUMENT_REGISTERS = {"i386:x86-64": ("rdi", "rsi", "rdx"), "aarch64": ("x0", "x1", "x2")}
 
@@ -58,32 +58,6 @@ def read_cubin(architecture: str, elf: bytes) -> Cubin:
     return cubin
 
 
-def decompress(packed: bytes, flags: int, size: int) -> bytes:
-    out = ctypes.create_string_buffer(size)
-    if flags & ZSTD:
-        zstd = ctypes.CDLL("libzstd.so.1")
-        zstd.ZSTD_decompress(out, ctypes.c_size_t(size), packed, ctypes.c_size_t(len(packed)))
-    else:
-        ctypes.CDLL("liblz4.so.1").LZ4_decompress_safe(packed, out, len(packed), size)
-    return out.raw
-
-
-def read_entries(entries: bytes) -> Iterator[tuple[int, Cubin]]:
-    at = 0
-    while at < len(entries):
-        kind, header, size, packed, number, flags, unpacked = struct.unpack_from(
-            "<H2xIQI8xI8xQ8xQ", entries, at
-        )
-        payload = entries[at + header : at + header + size]
-        at += header + size
-        if kind != CUBIN:
-            continue
-        if flags & (LZ4 | ZSTD):
-            payload = decompress(payload[:packed], flags, unpacked)
-        suffix = "a" if flags & SUFFIX_A else "f" if flags & SUFFIX_F else ""
-        yield number, read_cubin(f"sm_{number}{suffix}", payload)
-
-
 def argument(index: int) -> int:
     frame = gdb.selected_frame()
     register = ARGUMENT_REGISTERS[frame.architecture().name()][index]
@@ -109,8 +83,8 @@ image: list[Cubin] = []
 class Image(gdb.Breakpoint):  # type: ignore[misc,unused-ignore]
     def stop(self) -> bool:
         fatbin = word(argument(0) + 8)
-        entries = read_entries(memory(fatbin + 16, word(fatbin + 8)))
-        image[:] = [c for _, c in sorted(entries, key=lambda e: (e[0], e[1].architecture))]
+        cubins = sorted(cubins_in(memory(fatbin + 16, word(fatbin + 8))))
+        image[:] = [read_cubin(architecture, elf) for _, architecture, elf in cubins]
         print("image", *(f"{c.architecture}:{c.digest()}" for c in image), flush=True)
         return False
 

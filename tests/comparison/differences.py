@@ -1,0 +1,112 @@
+"""Compares two observations, and tells which differences the manual lists.
+
+Each function in `KNOWN` stands for one row of docs/differences.md, and is as narrow as that row's reason.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from observe import Observation
+from peers import Line
+
+# Our stub is not nvcc's, and sections are padded to pages.
+SIZE_SLACK = 16 << 10
+
+
+@dataclass(frozen=True)
+class Difference:
+    aspect: str
+    subject: str
+    ours: Any  # None if our output lacks the subject.
+    theirs: Any
+
+    def __str__(self) -> str:
+        return f"{self.aspect} {self.subject}: ours {self.ours}, theirs {self.theirs}"
+
+
+@dataclass(frozen=True)
+class Link:
+    line: Line
+    plan: dict[str, Any]
+    ours: Observation
+    theirs: Observation
+
+
+def differences_in(aspect: str, ours: dict[Any, Any], theirs: dict[Any, Any]) -> Iterator[Difference]:
+    for key in sorted(ours.keys() | theirs.keys()):
+        if ours.get(key) != theirs.get(key):
+            subject = " ".join(key) if isinstance(key, tuple) else key
+            yield Difference(aspect, subject, ours.get(key), theirs.get(key))
+
+
+def differences_in_list(aspect: str, ours: list[str], theirs: list[str]) -> Iterator[Difference]:
+    """First what only one list has, and then the order of the rest."""
+    yield from differences_in(aspect, dict.fromkeys(ours, True), dict.fromkeys(theirs, True))
+    our_order = [item for item in ours if item in theirs]
+    their_order = [item for item in theirs if item in ours]
+    if our_order != their_order:
+        yield Difference(f"order of {aspect}", "", our_order, their_order)
+
+
+def compare(ours: Observation, theirs: Observation) -> Iterator[Difference]:
+    yield from differences_in("device code", ours.functions, theirs.functions)
+    yield from differences_in("export", ours.exported, theirs.exported)
+    yield from differences_in("import", dict.fromkeys(ours.imported, True), dict.fromkeys(theirs.imported, True))
+    yield from differences_in_list("needed library", ours.needed, theirs.needed)
+    yield from differences_in_list("soname", ours.soname, theirs.soname)
+    yield from differences_in_list("run path", ours.run_path, theirs.run_path)
+    yield from differences_in_list("constructor", ours.constructors, theirs.constructors)
+    if ours.size > theirs.size * 1.01 + SIZE_SLACK:
+        yield Difference("size", "", ours.size, theirs.size)
+
+
+def replaced_links(link: Link) -> list[dict[str, Any]]:
+    return [each for each in link.plan["left_out"] if not each["reason"].startswith("nothing needs it")]
+
+
+def is_hidden_registration(difference: Difference, _: Link) -> bool:
+    is_plumbing = difference.subject.startswith(("__cudaRegisterLinkedBinary", "__fatbinwrap"))
+    return difference.aspect == "export" and difference.ours is None and is_plumbing
+
+
+def is_kept_kernel(difference: Difference, link: Link) -> bool:
+    if difference.aspect == "size":
+        growth = link.ours.image_size - link.theirs.image_size
+        has_more = link.ours.functions.keys() > link.theirs.functions.keys()
+        return has_more and link.ours.size - growth <= link.theirs.size * 1.01 + SIZE_SLACK
+    return difference.aspect == "device code" and difference.theirs is None
+
+
+def is_unused_member(difference: Difference, link: Link) -> bool:
+    if difference.ours is not None or not link.theirs.modules > link.ours.modules:
+        return False
+    if difference.aspect in ("device code", "import", "needed library"):
+        return True
+    # nvcc could not have made this line, so nothing can depend on the members that only nvcc would take.
+    is_ours_alone = link.line.program.name != "gpu-nvcc" and not replaced_links(link)
+    return is_ours_alone and difference.aspect in ("export", "constructor")
+
+
+def is_bound_launcher(difference: Difference, link: Link) -> bool:
+    is_protected = (difference.ours, difference.theirs) == ("weak protected", "weak default")
+    return difference.aspect == "export" and is_protected and "-shared" in link.line.arguments
+
+
+def is_run_path_to_toolkit(difference: Difference, link: Link) -> bool:
+    folders = {str(Path(each["path"]).resolve().parent) for each in link.plan["libraries"] if each["path"]}
+    return difference.aspect == "run path" and difference.theirs is None and difference.subject in folders
+
+
+KNOWN: dict[str, Callable[[Difference, Link], bool]] = {
+    "Hidden registration": is_hidden_registration,
+    "Kept kernels": is_kept_kernel,
+    "Unused members": is_unused_member,
+    "Bound launchers": is_bound_launcher,
+    "Run path": is_run_path_to_toolkit,
+}
+
+
+def row_for(difference: Difference, link: Link) -> str | None:
+    return next((name for name, applies in KNOWN.items() if applies(difference, link)), None)

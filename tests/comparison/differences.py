@@ -94,6 +94,20 @@ def is_bound_launcher(difference: Difference, link: Link) -> bool:
     return difference.aspect == "export" and is_protected and "-shared" in link.line.arguments
 
 
+def is_join_hook(difference: Difference, _: Link) -> bool:
+    return difference.aspect == "import" and difference.subject.startswith("__gpu_ld_join_")
+
+
+def is_order_after_replaced_link(difference: Difference, link: Link) -> bool:
+    is_in_archive = any(each["member"] for each in replaced_links(link))
+    return difference.aspect == "order of constructor" and is_in_archive
+
+
+def is_order_under_host_lto(difference: Difference, link: Link) -> bool:
+    has_lto = any("-flto" in word for word in link.line.arguments)
+    return difference.aspect == "order of constructor" and has_lto and link.line.program.name == "gpu-nvcc"
+
+
 def is_run_path_to_toolkit(difference: Difference, link: Link) -> bool:
     folders = {str(Path(each["path"]).resolve().parent) for each in link.plan["libraries"] if each["path"]}
     return difference.aspect == "run path" and difference.theirs is None and difference.subject in folders
@@ -104,6 +118,9 @@ KNOWN: dict[str, Callable[[Difference, Link], bool]] = {
     "Kept kernels": is_kept_kernel,
     "Unused members": is_unused_member,
     "Bound launchers": is_bound_launcher,
+    "Join hook": is_join_hook,
+    "Device link in an archive": is_order_after_replaced_link,
+    "Host LTO under gpu-nvcc": is_order_under_host_lto,
     "Run path": is_run_path_to_toolkit,
 }
 

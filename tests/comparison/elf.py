@@ -97,8 +97,14 @@ class Elf:
                     words[(place - section.address) // 8] = base + addend
         return words
 
-    def from_address(self, address: int) -> memoryview:
+    def place_of(self, address: int) -> tuple[str, int] | None:
+        """The name of the section that holds the address, and the offset in it."""
         for section in self.sections:
             if section.address != 0 and 0 <= address - section.address < len(section.data):
-                return section.data[address - section.address :]
+                return section.name, address - section.address
+        return None
+
+    def from_address(self, address: int) -> memoryview:
+        if place := self.place_of(address):
+            return self.named(place[0])[0].data[place[1] :]
         raise ValueError(f"no section holds the address {address:#x}")

@@ -83,14 +83,15 @@ def functions_in(cubin: Elf) -> Iterator[tuple[str, Function]]:
 
 
 def constructors_of(file: Elf, with_symbols: Elf) -> list[str]:
-    names: dict[int, str] = {}
+    # gold lays a stripped file out otherwise, but keeps each function's place within its section.
+    names: dict[tuple[str, int] | None, str] = {}
     for symbol in sorted(with_symbols.symbols(SHT_SYMTAB), key=lambda each: each.name):
         if symbol.kind == STT_FUNC and symbol.is_defined:
-            names.setdefault(symbol.address, symbol.name)
+            names.setdefault(with_symbols.place_of(symbol.address), symbol.name)
     found = []
     for section in file.named(".init_array"):
         for address in file.pointers(section):
-            name = names.get(address, "(no name)")
+            name = names.get(file.place_of(address), "(no name)")
             if not any(part in name for part in REGISTRATIONS):
                 found.append(name)
     return found

@@ -174,8 +174,9 @@ class Generator:
 
     def generate(self) -> Program:
         names = self.random.sample(sorted(CUDA_SOURCES), self.random.randint(2, 4))
-        # Under nvcc, gcc's LTO works for one CUDA object at most, and not for relocatable code.
-        has_cuda_lto = self.has_lto and not self.is_relocatable and self.chance(0.5)
+        as_nvcc = self.chance(0.45)
+        # gcc's LTO works for one object with device code at most, of which nvcc's stub is one.
+        has_cuda_lto = self.has_lto and not self.is_relocatable and not as_nvcc and self.chance(0.7)
         cuda = [self.cuda_object(name, has_cuda_lto and name == names[0]) for name in names]
         main = self.main_object(names)
         allocator, allocator_flags = self.allocator()
@@ -183,7 +184,6 @@ class Generator:
         if not self.is_shared:
             loose.append(main)
 
-        as_nvcc = self.chance(0.45)
         has_device_link = self.is_relocatable and not as_nvcc and self.chance(0.6)
         members = cuda[self.random.randint(0, 1) :] if self.chance(0.5) else []
         loose += [name for name in cuda if name not in members]

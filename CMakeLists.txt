@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(gpu-ld VERSION 1.0.0 LANGUAGES CXX
+project(gpu-ld VERSION 1.2.0 LANGUAGES CXX
         DESCRIPTION "A linker driver that stands in for gcc and links CUDA code")
 
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which takes a third of the time" ON)

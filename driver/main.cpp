@@ -8,6 +8,7 @@
 
 #include "gpu_ld/cache/cache.hpp"
 #include "gpu_ld/compile/headers.hpp"
+#include "gpu_ld/compile/headers_record.hpp"
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/plan/glance.hpp"
 #include "gpu_ld/report/causes.hpp"
@@ -35,31 +36,31 @@ Ending accept(Attempt attempt) {
   return attempt.finished;
 }
 
-Link settle(const Probes& probes, const CompiledSources& compiled, std::optional<Inputs> named) try {
-  return settle_link(named ? std::move(*named) : Inputs::named_by(probes, compiled));
+Link settle(const Probes& probes, const CompiledSources& compiled, std::optional<Inputs> named,
+            const Strings& missed_by_nvlink) try {
+  Inputs inputs = named ? std::move(*named) : Inputs::named_by(probes, compiled);
+  inputs.missed_by_nvlink = missed_by_nvlink;
+  return settle_link(std::move(inputs));
 } catch (const Error&) {
   report_other_processors(probes, compiled);
   throw;
 }
 
-Ending link(const Probes& probes, const CompilePlan& compiles, std::optional<Inputs> named,
-            std::optional<Attempt> attempt) try {
-  const Options& options = probes.request.options;
-  const Link link = settle(probes, compiles.objects, std::move(named));
-  const Plan plan = make_plan(link);
-  if (options.explain != Explain::no) {
-    print(explain(compiles, link, plan), options.explain);
-    return 0;
-  }
+// `device` is how the plan's device links went.
+Ending carry_out(const Link& link, const Plan& plan, const CompilePlan& compiles, const Outcome& device,
+                 std::optional<Attempt> attempt) {
+  const Probes& probes = link.inputs.probes();
   // A link without CUDA leaves no more behind than gcc would, so it does not create the cache folder.
-  const bool may_save = link.libraries.concern == Concern::cuda || is_folder(options.cache);
+  const bool may_save = link.libraries.concern == Concern::cuda || is_folder(probes.request.options.cache);
   if (plan.kind == LinkKind::host_alone) {
     if (may_save) probes.answers.save();
     return attempt ? accept(std::move(*attempt)) : command_as_typed(probes);
   }
 
   for (const Message& warning : plan.warnings) log::warning(warning);
-  const Outcome outcome = run_link(plan, probes.request, probes.workspace, std::move(attempt));
+  log::relay(device.messages);
+  const Outcome outcome =
+      device.failed() ? device : run_link(plan, probes.request, probes.workspace, std::move(attempt));
   if (may_save) probes.answers.save();
   if (!outcome.failed()) return 0;
   require_unchanged_inputs();
@@ -67,6 +68,29 @@ Ending link(const Probes& probes, const CompilePlan& compiles, std::optional<Inp
   // nvlink reports an undefined symbol as 255, which tells xargs to stop and looks like a signal to a shell.
   const bool is_nvlinks = (outcome.status & 0xff) == 255 && outcome.tool == Outcome::Tool::nvlink;
   return is_nvlinks && !probes.request.as_nvcc ? 1 : outcome.status;
+}
+
+// Nearly every link is planned once. But what LTO code needs shows only when nvlink misses it, and an archive
+// or a shared library may then have it.
+Ending link(const Probes& probes, const CompilePlan& compiles, std::optional<Inputs> named,
+            std::optional<Attempt> attempt) try {
+  const Explain explaining = probes.request.options.explain;
+  Strings missed_by_nvlink;
+  for (;;) {
+    const Link link = settle(probes, compiles.objects, std::exchange(named, std::nullopt), missed_by_nvlink);
+    const Plan plan = make_plan(link);
+    const bool runs_nvlink = explaining == Explain::no || plan.may_change;
+    const Outcome device = runs_nvlink ? run_device_links(plan.device.links, probes) : Outcome{};
+
+    const std::size_t known = missed_by_nvlink.size();
+    for (const std::string& symbol : undefined_symbols_in(device.messages))
+      append_unique(missed_by_nvlink, symbol);
+    if (missed_by_nvlink.size() != known) continue;
+
+    if (explaining == Explain::no) return carry_out(link, plan, compiles, device, std::move(attempt));
+    print(explain(compiles, link, plan), explaining);
+    return 0;
+  }
 } catch (const std::exception&) {
   require_unchanged_inputs();  // Whatever else went wrong may be only a symptom.
   throw;
@@ -101,7 +125,7 @@ Ending build_from_copies(const Probes& probes, const Strings& pipes) {
   return command != nullptr ? run_command(*command, Capture::nothing) : ending;
 }
 
-Ending start(const Probes& probes) {
+Ending dispatch(const Probes& probes) {
   const Request& request = probes.request;
   if (request.mode == Mode::probe || line_is_final())
     return request.wrapped ? *request.wrapped : probes.host.command(request.plain_arguments());
@@ -127,6 +151,13 @@ Ending start(const Probes& probes) {
               {"use a regular file, or name -lcudart so that gpu-ld knows from the start"});
 }
 
+Ending start(const Probes& probes) {
+  Ending ending = dispatch(probes);
+  const Command* compiler = std::get_if<Command>(&ending);
+  if (compiler == nullptr || !records_headers(probes.request)) return ending;
+  return compile_and_record_headers(probes, *compiler);
+}
+
 Ending leave_to_nvcc(const Request& request) {
   Command nvcc = request.real_nvcc.value();
   append(nvcc.argv, request.as_nvcc->line);
@@ -137,12 +168,24 @@ Ending leave_to_nvcc(const Request& request) {
   return 0;
 }
 
+bool is_gcc_or_clang(const std::string& program, const Options& options) try {
+  const Host host = find_host(program, options.host);
+  const Request nothing;
+  Workspace unused;
+  Answers answers(options.cache);
+  const Probes about(nothing, host, unused, answers);
+  return about.host_is_gcc() || about.host_is_clang();
+} catch (const Error&) {
+  return true;  // There is no such compiler, but nvcc's -ccbin may yet name one.
+}
+
 Ending drive(const Call& call) {
   if (const auto answers = answers_for_nvcc(call.program)) {
     log::print(*answers);
     return 0;
   }
-  Request request = parse(call);
+  const IsGccOrClang ask_host = [&](const Options& own) { return is_gcc_or_clang(call.program, own); };
+  Request request = parse(call, Escaping::always, ask_host);
   const Options& options = request.options;
   if (options.verbose) log::enable_steps();
   Answers answers(options.cache);
@@ -172,7 +215,8 @@ Ending drive(const Call& call) {
     const Host bare = find_host(request.program, options.host);
     const Probes about(request, bare, workspace, answers);
     if (about.host_version() >= 15 && !about.host_is_clang())
-      return start({with_toolkit_headers(parse(call, Escaping::shell), answers), host, workspace, answers});
+      return start(
+          {with_toolkit_headers(parse(call, Escaping::shell, ask_host), answers), host, workspace, answers});
   }
   return start({with_toolkit_headers(std::move(request), answers), host, workspace, answers});
 }

@@ -86,7 +86,7 @@ std::optional<Message> check_kernels(const std::string& path, const elf::File& f
   const Strings used = expected.used_by_host ? expected.used_by_host() : cuda::read(file).used_by_host();
   std::set<std::string_view> exported;
   for (const auto& [name, kind] : file.symbols(SHT_DYNSYM).link_symbols()) {
-    if (is_definition(kind)) exported.insert(name);
+    if (is_definition(kind) && !expected.may_export_dropped_kernels) exported.insert(name);
   }
   Strings lost;
   bool differs_by_target = false;

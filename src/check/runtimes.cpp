@@ -37,7 +37,12 @@ std::vector<Party> parties_among(std::span<const LinkedFile> files) {
     if (parties.empty() || party.holds_kernels() || !party.shared_runtime.empty())
       parties.push_back(std::move(party));
   }
-  if (parties.size() < 2) return {};
+  // What goes wrong between two libraries is theirs, so nothing is to be found if all use the output's
+  // runtime.
+  const std::string_view ours = parties.front().shared_runtime;
+  const auto uses_ours = [&](const Party& party) { return !ours.empty() && party.shared_runtime == ours; };
+  if (parties.size() < 2 || std::ranges::all_of(parties, uses_ours) || !parties.front().can_launch())
+    return {};
   for (Party& party : parties) {
     party.symbols = party.file.symbols(SHT_DYNSYM).all();
     party.calls_shared_runtime = std::ranges::any_of(party.symbols, [](const elf::Symbol& symbol) {
@@ -68,10 +73,16 @@ bool shares_a_launcher(const Party& holder, const std::vector<std::string_view>&
 
 std::vector<Message> check_runtimes(std::span<const LinkedFile> files) {
   const std::vector<Party> parties = parties_among(files);
+  if (parties.empty()) return {};
+  const Party& output = parties.front();
+  // For each name that the output defines or needs, the file whose function the loader takes.
   std::unordered_map<std::string_view, const Party*> supplier;
+  for (const elf::Symbol& symbol : output.symbols) supplier[symbol.name] = nullptr;
   for (const Party& party : parties) {
     for (const elf::Symbol& symbol : party.symbols) {
-      if (symbol.is_defined() && symbol.type == STT_FUNC) supplier.try_emplace(symbol.name, &party);
+      if (!symbol.is_defined() || symbol.type != STT_FUNC) continue;
+      if (const auto known = supplier.find(symbol.name); known != supplier.end() && known->second == nullptr)
+        known->second = &party;
     }
   }
 
@@ -79,14 +90,18 @@ std::vector<Message> check_runtimes(std::span<const LinkedFile> files) {
   for (const Party& user : parties) {
     // What it takes from files with another runtime: first what it lacks, then what it has but yields.
     std::map<const Party*, std::array<std::vector<std::string_view>, 2>> taken;
-    const std::set<std::string_view> looked_up = user.file.relocated_names();
+    std::optional<std::set<std::string_view>> looked_up;
     for (const elf::Symbol& symbol : user.symbols) {
       const auto from = supplier.find(symbol.name);
-      if (from == supplier.end() || from->second == &user || user.shares_runtime_with(*from->second))
+      const Party* holder = from != supplier.end() ? from->second : nullptr;
+      if (holder == nullptr || holder == &user || user.shares_runtime_with(*holder)) continue;
+      if (&user != &output && holder != &output) continue;
+      if (!symbol.is_defined()) {
+        taken[holder][0].push_back(symbol.name);
         continue;
-      if (!symbol.is_defined()) taken[from->second][0].push_back(symbol.name);
-      if (symbol.is_defined() && looked_up.contains(symbol.name))
-        taken[from->second][1].push_back(symbol.name);
+      }
+      if (!looked_up) looked_up = user.file.relocated_names();
+      if (looked_up->contains(symbol.name)) taken[holder][1].push_back(symbol.name);
     }
     for (const auto& [holder, symbols] : taken) {
       if (!holder->holds_kernels() || !user.can_launch()) continue;
@@ -100,9 +115,8 @@ std::vector<Message> check_runtimes(std::span<const LinkedFile> files) {
             {cure, fmt::format("or launch it from a host function inside {}", holder->name)}));
       }
       if (const std::string names = kernels_in_words(*holder, symbols[1]); !names.empty()) {
-        // If the function that launches it is taken from the other file too, all is well. And of two
-        // libraries the program may never call the second.
-        const bool is_certain = holder == &parties.front() && !shares_a_launcher(*holder, symbols[1]);
+        // If the function that launches it is taken from the other file too, all is well.
+        const bool is_certain = !shares_a_launcher(*holder, symbols[1]);
         findings.push_back(
             {fmt::format("{} and {} both export {}, and each has a CUDA runtime of its own, "
                          "so launches from {} {} be lost",

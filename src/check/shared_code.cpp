@@ -113,6 +113,7 @@ std::vector<Message> check_joins(std::span<const LinkedFile> files) {
 }
 
 std::vector<Message> check_variables(std::span<const LinkedFile> files) {
+  if (!LibraryCode::is_in(files.front().bytes)) return {};
   std::vector<const LinkedFile*> with_code;
   for (const LinkedFile& file : files) {
     if (LibraryCode::is_in(file.bytes)) with_code.push_back(&file);
@@ -121,14 +122,14 @@ std::vector<Message> check_variables(std::span<const LinkedFile> files) {
   std::vector<Holder> holders;
   for (const LinkedFile* file : with_code) holders.push_back(holder_of(*file));
   std::vector<Message> findings;
-  for (auto first = holders.begin(); first != holders.end(); ++first) {
-    for (auto second = first + 1; second != holders.end(); ++second) {
-      const auto joins_both = [&](const Holder& holder) {
-        return holder.image_mates.contains(first->name) && holder.image_mates.contains(second->name);
-      };
-      if (std::ranges::any_of(holders, joins_both)) continue;
-      if (auto finding = check_pair(*first, *second)) findings.push_back(std::move(*finding));
-    }
+  // Two libraries that hold one variable would do so without the output, so only its own are judged.
+  const Holder& output = holders.front();
+  for (const Holder& library : std::span(holders).subspan(1)) {
+    const auto joins_both = [&](const Holder& holder) {
+      return holder.image_mates.contains(output.name) && holder.image_mates.contains(library.name);
+    };
+    if (std::ranges::any_of(holders, joins_both)) continue;
+    if (auto finding = check_pair(output, library)) findings.push_back(std::move(*finding));
   }
   return findings;
 }

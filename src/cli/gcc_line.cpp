@@ -12,9 +12,9 @@ bool Argument::is_target_flag() const {
 
 bool Argument::is_compiler_flag() const {
   using enum Effect;
-  return is_target_flag() ||
-         is_one_of(effect, {none, standard, no_warnings, forced_include, forced_macros, dialect, not_for_cuda,
-                            clang_cuda, clang_cuda_path, wrapper, openacc, openmp, sanitize, lto, no_lto});
+  return is_target_flag() || is_one_of(effect, {none, standard, no_warnings, forced_include, forced_macros,
+                                                not_for_cuda, clang_cuda, clang_cuda_path, wrapper, openacc,
+                                                openmp, sanitize, no_sanitize, lto, no_lto});
 }
 
 void read_gcc_words(std::span<const std::string> words, Arguments& arguments) {
@@ -46,7 +46,7 @@ std::vector<Argument> with_preprocessor_options_opened(const std::vector<Argumen
   Strings words;
   for (const Argument& argument : arguments) {
     if (argument.effect == Effect::preprocessor_list) {
-      append(words, split(argument.value, ","));
+      append(words, split_keeping_empty(argument.value, ","));
     } else {
       argument.effect == Effect::preprocessor_word ? words.push_back(argument.value)
                                                    : opened.push_back(argument);

@@ -1,4 +1,5 @@
 #include "gpu_ld/cli/link_line.hpp"
+#include "gpu_ld/support/environment.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -28,7 +29,8 @@ void read_linker_words(LinkLine& link, bool is_static) {
     };
     const bool is_source = link.words[words.first].language != Language::none;
     const std::string& text = texts[words.first];
-    if (is_source || !text.starts_with('-')) add(is_source ? Kind::source : Kind::file, text);
+    if (is_source || (!text.empty() && !text.starts_with('-')))
+      add(is_source ? Kind::source : Kind::file, text);
     const auto match =
         is_source ? std::nullopt : match_option(Tool::ld, std::span(texts).subspan(words.first));
     if (!match) continue;
@@ -55,7 +57,7 @@ void read_linker_words(LinkLine& link, bool is_static) {
         saved.pop_back();
         break;
       case Effect::library_folder: link.linker_folders.push_back(value); break;
-      case Effect::needed_folders: append(link.needed_folders, split(value, ":")); break;
+      case Effect::needed_folders: append(link.needed_folders, folders_in_list(value)); break;
       case Effect::soname: link.soname = value; break;
       case Effect::wrap: link.wrapped_symbols.push_back(value); break;
       case Effect::define_symbol: link.definitions.push_back(parse_definition(value)); break;

@@ -150,6 +150,11 @@ Strings options_in_files(const nvcc::Match& match, int depth) {
 // The user's words for gcc are read in runs, because `-Xcompiler -MF -Xcompiler k.d` is one option.
 void NvccReader::end_gcc_words() { read_gcc_words(std::exchange(gcc_words_, {}), line_.arguments); }
 
+void NvccReader::add_for_host_alone(const Strings& words) {
+  add_other(words);
+  append(for_host_alone_, words);
+}
+
 void NvccReader::add_for_host(Argument argument) {
   end_gcc_words();
   line_.arguments.for_host.push_back(std::move(argument));
@@ -192,7 +197,7 @@ void NvccReader::add(const nvcc::Match& match) {
       std::erase_if(settings.codes, [](const std::string& item) { return item.starts_with("arch="); });
       break;
     case host_compiler: options.host = compiler_named_by(value); break;
-    case compiler_list: add_other(words_for_tool(value)); break;
+    case compiler_list: add_for_host_alone(words_for_tool(value)); break;
     case linker_list:
       for (const std::string& word : words_for_tool(value))
         add_for_host({{"-Xlinker", word}, Effect::linker_word, word});
@@ -230,6 +235,8 @@ void NvccReader::add(const nvcc::Match& match) {
 
 NvccLine NvccReader::finish() && {
   end_gcc_words();
+  for (Argument& argument : line_.arguments.for_host)
+    argument.is_for_host_alone = is_one_of(argument.words.front(), for_host_alone_);
   // -arch names the machine code only where no -code does.
   if (!has_code_) append(line_.settings.codes, architecture_);
   // Virtual architectures alone would give an empty image; they leave the choice to the objects.

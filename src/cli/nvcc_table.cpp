@@ -202,7 +202,7 @@ constexpr auto table = std::to_array<Option>({
     {"--Wconversion", "-Wconversion", nothing, compile, short_name},
     {"--Wno-deprecated-declarations", "-Wno-deprecated-declarations", nothing, compile,
      short_name, "-Wno-deprecated-declarations"},
-    {"--Wno-deprecated-gpu-targets", "-Wno-deprecated-gpu-targets", nothing, ignored},
+    {"--Wno-deprecated-gpu-targets", "-Wno-deprecated-gpu-targets", nothing, ignored, short_name},
     {"--Wdefault-stream-launch", "-Wdefault-stream-launch", nothing, compile},
     {"--Wmissing-launch-bounds", "-Wmissing-launch-bounds", nothing, compile},
     {"--Wext-lambda-captures-this", "-Wext-lambda-captures-this", nothing, compile},
@@ -261,6 +261,16 @@ std::optional<Match> match(std::span<const std::string> words) {
   if (option->takes == nothing) return name == word ? std::optional(made(*option, {}, 1)) : std::nullopt;
   if (name != word) return made(*option, word.substr(name.size() + 1), 1);
   return words.size() > 1 ? std::optional(made(*option, words[1], 2)) : std::nullopt;
+}
+
+std::vector<Match> matches_in(std::span<const std::string> words) {
+  std::vector<Match> matches;
+  while (!words.empty()) {
+    const auto found = match(words);
+    if (found) matches.push_back(*found);
+    words = words.subspan(found ? found->words.size() : 1);
+  }
+  return matches;
 }
 
 Strings items_of(std::string_view text) { return split_unquoted(text, ",", true); }

@@ -199,6 +199,20 @@ Options parse_options(std::string_view program, Strings words, const Options& fr
   return Parser(program, from_nvcc).read(std::move(words));
 }
 
+Options parse_host_options(std::string_view program, const Strings& words) {
+  const auto value_of = [&](const std::string& option, const std::string& variable_name) {
+    std::string value = variable(variable_name.c_str());
+    for (const std::string& word : words) {
+      if (word.starts_with(option)) value = word.substr(option.size());
+    }
+    return value;
+  };
+  Options options;
+  options.host = value_of("--gpu-host=", host_variable(program));
+  options.cache = cache_folder(value_of("--gpu-cache=", "GPU_LD_CACHE"));
+  return options;
+}
+
 std::optional<Cudart> parse_cudart(const std::string& value) {
   if (value.empty() || value == "auto") return std::nullopt;
   if (value == "static") return Cudart::static_library;

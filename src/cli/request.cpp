@@ -62,7 +62,7 @@ void collect_linker_words(Request& request) {
         explicit_language = value == "none" ? "" : value;
         if (language_of("", value) == Language::cuda && !clang_compiles_cuda) argument.words = {"-x", "none"};
         break;
-      case Effect::linker_list: add(split(value, ",")); break;
+      case Effect::linker_list: add(split_keeping_empty(value, ",")); break;
       case Effect::linker_word: add({value}); break;
       case Effect::library: add({"-l" + value}); break;
       case Effect::library_folder: link.driver_folders.push_back(value); break;
@@ -147,21 +147,19 @@ bool Request::has_cuda_sources() const {
 }
 
 bool Request::sanitizes_addresses() const {
-  return std::ranges::any_of(arguments, [](const Argument& argument) {
-    return argument.effect == Effect::sanitize && is_one_of("address", split(argument.value, ","));
-  });
+  bool is_on = false;
+  for (const Argument& argument : arguments) {
+    const Strings kinds = split(argument.value, ",");
+    if (argument.effect == Effect::sanitize && is_one_of("address", kinds)) is_on = true;
+    if (argument.effect == Effect::no_sanitize && (is_one_of("address", kinds) || is_one_of("all", kinds)))
+      is_on = false;
+  }
+  return is_on;
 }
 
 Effect Request::lto_wish() const {
   const Argument* last = last_of({Effect::lto, Effect::no_lto});
   return last != nullptr ? last->effect : Effect::none;
-}
-
-bool Request::links_haskell() const {
-  return std::ranges::any_of(link.items, [](const LinkItem& item) {
-    return contains(item.name, "HS") && starts_with_any(file_name_of(item.name), {"HS", "libHS", ":libHS"}) &&
-           item.kind != LinkItem::Kind::source && !item.name.ends_with(".o");
-  });
 }
 
 Strings Request::host_arguments(const std::vector<Replacement>& replacements) const {
@@ -189,7 +187,7 @@ Strings Request::host_arguments(const std::vector<Replacement>& replacements) co
   return words;
 }
 
-Request parse(const Call& call, Escaping escaping) {
+Request parse(const Call& call, Escaping escaping, const IsGccOrClang& is_gcc_or_clang) {
   Request request;
   request.program = call.program;
   request.wrapped = call.wrapped;
@@ -202,12 +200,14 @@ Request parse(const Call& call, Escaping escaping) {
   if (is_nvccs_name(call.program)) {
     std::tie(line, request.as_nvcc) = read_gpu_nvcc_line(words);
     request.nvcc = std::move(line.settings);
-  } else if (is_nvcc_line(words)) {
-    line = read_nvcc_line(words);
-    request.nvcc = std::move(line.settings);
   } else {
     read_gcc_words(words, line.arguments);
-    if (line.arguments.own.empty() && !line.arguments.has_wrapper) request.unexpanded = given;
+    if (is_nvcc_line(words) && is_gcc_or_clang(parse_host_options(request.program, line.arguments.own))) {
+      line = read_nvcc_line(words);
+      request.nvcc = std::move(line.settings);
+    } else if (line.arguments.own.empty() && !line.arguments.has_wrapper) {
+      request.unexpanded = given;
+    }
   }
   request.arguments = std::move(line.arguments.for_host);
   request.options = parse_options(request.program, line.arguments.own, line.options);
@@ -218,6 +218,7 @@ Request parse(const Call& call, Escaping escaping) {
   request.escaping = escaping;
   collect_linker_words(request);
   request.mode = mode_of(request, call.form);
+  request.haskell = find_haskell(request.link);
   if (request.mode == Mode::link) restore_no_as_needed(request);
   // gcc goes on to assemble what its compiler writes.
   if (request.mode == Mode::compile && request.wrapped) request.options.explain = Explain::no;

@@ -67,7 +67,8 @@ Strings linker_arguments_in(std::string_view description) {
 void forget_own_folders_of_gcc(std::string_view description, Command& wrapped) {
   for (const char* name : folder_variables) {
     const Strings own = split(text_after(description, fmt::format("\n{}=", name), "\n"), folder_separator);
-    Strings folders = split(wrapped.set[name] = variable(name), folder_separator);
+    wrapped.set[name] = variable(name);
+    Strings folders = folders_in_variable(name);
     std::erase_if(folders, [&](const std::string& folder) { return is_one_of(folder, own); });
     set_variable(name, join(folders, folder_separator));
   }
@@ -91,7 +92,7 @@ std::optional<Strings> users_part_of(const Strings& arguments, const Strings& ba
     if (first == arguments.end() || !is_same(*first, word)) return std::nullopt;
     ++first;
   }
-  const Strings folders = split(variable("LIBRARY_PATH"), folder_separator);
+  const Strings folders = folders_in_variable("LIBRARY_PATH");
   first = std::find_if_not(first, arguments.end(), [&](const std::string& word) {
     return word.starts_with("-L") && (is_one_of(word, bare) || is_one_of(word.substr(2) + "/", folders));
   });

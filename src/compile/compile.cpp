@@ -3,6 +3,7 @@
 #include "gpu_ld/compile/flags.hpp"
 #include "gpu_ld/compile/for_windows.hpp"
 #include "gpu_ld/support/environment.hpp"
+#include "gpu_ld/support/hash.hpp"
 #include "gpu_ld/support/paths.hpp"
 #include "gpu_ld/toolchain/architecture_requests.hpp"
 #include "gpu_ld/toolchain/toolkit_search.hpp"
@@ -17,7 +18,22 @@ std::string c_string(const std::string& text) {
                      replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n"));
 }
 
-bool is_fit_for_nvcc(const std::string& path) {
+// nvcc puts a source's name in double quotes for its shell, where only these characters mean anything, and
+// hands the name without its folder to fatbinary in a list with commas.
+bool is_source_fit_for_nvcc(const std::string& path) {
+  return path.find_first_of("$`\"\\\n") == std::string::npos && !contains(file_name_of(path), ",") &&
+         !starts_with_any(path, {"-", "/dev/"});
+}
+
+// How an #include can name the file, if it can. No escape works there.
+std::optional<std::string> header_name_of(const std::string& path) {
+  if (contains_any(path, {"\n", "\r", "??"}) || path.ends_with('\\')) return std::nullopt;
+  if (!contains(path, "\"")) return fmt::format("\"{}\"", path);
+  if (!contains(path, ">")) return fmt::format("<{}>", path);
+  return std::nullopt;
+}
+
+bool is_output_fit_for_nvcc(const std::string& path) {
   return is_plain_word(path) && !path.starts_with('-') && !path.starts_with("/dev/");
 }
 
@@ -161,23 +177,43 @@ class Planner {
     return stand_ins;
   }
 
+  // A file under a plain name that compiles as `source` would. It includes the source where it lies, so that
+  // every header is found as from there.
+  std::string stand_in_for(const std::string& source, Strings& argv, Strings& host_flags, Compile& compile) {
+    const std::string name = with_suffix(file_name_of(source), ".cu");
+    const std::string path = absolute_path(source);
+    // nvcc makes the module's id from this path, and ours is another in every run.
+    append(argv, {"-Xcudafe", "--orig_src_path_name=/" + Hasher().field(real_path(source)).digest()});
+
+    if (const auto header_name =
+            is_file(source) && !source.starts_with("/dev/") ? header_name_of(path) : std::nullopt) {
+      std::string file = write(name, fmt::format("#include {}\n", *header_name));
+      if (path != source && !contains(source, "="))
+        host_flags.push_back(fmt::format("-fmacro-prefix-map={}={}", path, source));
+      compile.stand_ins.push_back({file, {}});
+      compile.stand_ins.push_back({path, source});
+      return file;
+    }
+
+    // What is left has to be copied. Its own folder then serves its headers' includes too.
+    const std::string text =
+        source == "-" ? read_standard_input() : std::string(MappedFile::require(source).bytes());
+    std::string file = write(name, fmt::format("#line 1 {}\n{}", c_string(source), text));
+    host_flags.insert(host_flags.begin(), {"-iquote", parent_of(source)});
+    compile.stand_ins.push_back({file, source});
+    return file;
+  }
+
   void add(const std::string& source, std::size_t word) {
     Compile compile{{}, {}, shared_stand_ins_};
     Strings& argv = plan_.job.steps.emplace_back(Step{"compiling " + source, nvcc_}).command.argv;
     Strings flags = flags_.for_host;
-    std::string input = source;
-    if (!is_fit_for_nvcc(source)) {
-      const std::string text =
-          source == "-" ? read_standard_input() : std::string(MappedFile::require(source).bytes());
-      input = write(with_suffix(file_name_of(source), ".cu"),
-                    fmt::format("#line 1 {}\n{}", c_string(source), text));
-      flags.insert(flags.begin(), {"-iquote", parent_of(source)});
-      compile.stand_ins.push_back({input, source});
-    }
+    const std::string input =
+        is_source_fit_for_nvcc(source) ? source : stand_in_for(source, argv, flags, compile);
     const auto destination = destination_of(source);
     const std::string object = with_suffix(file_name_of(source), ".o");
     const bool makes_object = !lists_only_ && !request_.has(Effect::preprocess);
-    const bool is_direct = destination && is_fit_for_nvcc(*destination) && makes_object;
+    const bool is_direct = destination && is_output_fit_for_nvcc(*destination) && makes_object;
     const std::string side_name = side_name_of(source, destination);
     if (makes_object && !is_direct && !request_.has(Effect::side_file_name) && takes_side_names_)
       append(flags, {"-dumpdir", "", "-dumpbase", side_name + ".cu", "-dumpbase-ext", ".cu"});

@@ -1,6 +1,7 @@
 #include "gpu_ld/compile/flags.hpp"
 
 #include <map>
+#include "gpu_ld/compile/device_meaning.hpp"
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/paths.hpp"
 
@@ -25,16 +26,6 @@ std::string standard_year(const std::string& name) {
   }
   if (!parse_number(name)) throw Error(fmt::format("nvcc does not know the standard c++{}", name));
   return name;
-}
-
-// The front end's name for a flag of `Effect::dialect`, and the setting that it belongs to.
-std::pair<std::string, std::string> dialect_of(std::string_view flag) {
-  const bool is_negated = flag.starts_with("-fno-");
-  const bool is_unsigned = contains(flag, "unsigned") != is_negated;
-  if (flag.ends_with("-char")) return {"char", is_unsigned ? "--unsigned_chars" : "--signed_chars"};
-  if (flag.ends_with("-bitfields")) return {"fields", is_unsigned ? "--unsigned_bit_fields" : ""};
-  if (flag.ends_with("-enums")) return {"enums", is_negated ? "" : "--short_enums"};
-  return {"char8_t", is_negated ? "--no_char8_t" : "--char8_t"};
 }
 
 void read_dependency_flag(const Argument& argument, CudaFlags::Dependencies& rule) {
@@ -66,7 +57,7 @@ std::string escaped_for_make(const std::string& name) {
 CudaFlags flags_for_cuda(const Request& request, const std::string& source) {
   using enum Effect;
   CudaFlags flags;
-  std::map<std::string, std::string> dialects;
+
   std::string year;
   for (const Argument& argument : with_preprocessor_options_opened(request.arguments)) {
     read_dependency_flag(argument, flags.dependencies);
@@ -75,13 +66,9 @@ CudaFlags flags_for_cuda(const Request& request, const std::string& source) {
     if (argument.effect == standard && contains(argument.value, "++"))
       year = text_after(argument.value, "++", "");
     if (argument.effect == no_warnings) flags.for_nvcc.emplace_back("-w");
-    if (argument.effect == dialect) dialects[dialect_of(name).first] = dialect_of(name).second;
 
-    if (is_one_of(argument.effect, {not_for_cuda, word_size_32})) {
-      flags.refusals.push_back(
-          refusal(fmt::format("{} cannot be used with {}, since nvcc has nothing like it", name, source),
-                  {"leave it out for CUDA sources"}));
-    }
+    if (is_one_of(argument.effect, {not_for_cuda, word_size_32}))
+      flags.refusals.push_back(refusal_of_flag(name, source));
     if (argument.effect == forced_include) {
       flags.includes.push_back(is_file(argument.value) ? absolute_path(argument.value) : argument.value);
     } else if (argument.effect == lto) {
@@ -93,17 +80,13 @@ CudaFlags flags_for_cuda(const Request& request, const std::string& source) {
     }
   }
   if (!year.empty()) flags.for_nvcc.push_back("-std=c++" + standard_year(year));
-  for (const auto& [setting, option] : dialects) {
-    if (!option.empty()) append(flags.for_nvcc, {"-Xcudafe", option});
-  }
+  const DeviceMeaning meaning = meaning_for_device(request, source);
+  append(flags.for_nvcc, meaning.for_nvcc);
+  append(flags.refusals, meaning.refusals);
   if (request.mode == Mode::link && request.link.output_kind == OutputKind::shared_library)
     flags.for_host.emplace_back("-fPIC");
   // The host's assembly holds the device code too.
   if (request.has(assemble)) flags.for_host.emplace_back("-S");
-  // nvcc calls the constructor that registers a file's kernels by this name. It must run before any that may
-  // launch them, whichever linker gets the object, and 101 is the earliest priority that is not reserved.
-  flags.for_host.emplace_back(
-      "-D__sti____cudaRegisterAll=__attribute__((__constructor__(101)))__sti____cudaRegisterAll");
   return flags;
 }
 

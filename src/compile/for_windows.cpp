@@ -112,6 +112,12 @@ CompilePlan plan_compiles_for_windows(const Probes& probes) {
     if (request.last_of({Effect::preprocess, Effect::assemble, Effect::check_syntax,
                          Effect::list_dependencies, Effect::list_user_dependencies}) != nullptr)
       throw Error(fmt::format("for Windows, {} can only be compiled to an object", source));
+    for (const Argument& argument : with_preprocessor_options_opened(request.arguments)) {
+      if (!is_one_of(argument.effect, {Effect::write_dependencies, Effect::write_user_dependencies}))
+        continue;
+      throw Error(fmt::format("{} cannot be used with {} for Windows", argument.words.front(), source),
+                  {"leave it out for CUDA sources, and name their headers in the build's own rules"});
+    }
     if (removed.empty()) {
       const std::string& named = request.options.toolkit;
       plan.toolkit = require_toolkit({runs_on_windows || has_nvcc(named) ? named : "", this_machine()},

@@ -24,7 +24,8 @@ Request with_toolkit_headers(Request request, Answers& answers) {
   // A wrapper is also at work where no source needs CUDA, and so is a line that was written for nvcc.
   const auto toolkit = request.options.headers ? require_toolkit(wanted, answers, "--gpu-headers was given")
                                                : find_toolkit(wanted, answers);
-  if (!toolkit) return request;
+  if (!toolkit || toolkit->include.empty()) return request;
+  request.has_toolkit_headers = true;
   if (is_folder(request.options.cache)) answers.save();
   // From CUDA 13 on, Thrust and libcu++ have a folder of their own.
   for (const std::string& folder : {toolkit->include, path_join(toolkit->include, "cccl")}) {

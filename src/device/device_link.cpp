@@ -6,10 +6,10 @@
 namespace gpu_ld {
 namespace {
 
-std::string why_uncached(const Request& request) {
+std::string why_uncached(const Request& request, const DeviceLinkFlags& flags) {
   if (request.options.cache.empty()) return "--gpu-cache=off, or there is no home folder";
   if (!request.options.keep.empty()) return "--gpu-keep wants the intermediate files";
-  return request.device_link_flags.may_name_a_file ? "an argument for the device link may name a file" : "";
+  return flags.may_name_a_file ? "an argument for the device link may name a file" : "";
 }
 
 // Whether every module that offers LTO has machine code for every target too.
@@ -21,8 +21,20 @@ bool is_lto_optional(const NvlinkRequest& request) {
   });
 }
 
-bool declines_lto(const Request& request) {
-  return request.as_nvcc ? !request.nvcc->device_lto : request.lto_wish() == Effect::no_lto;
+// What every device link has: its two objects, and the stub's list.
+DeviceLink with_stub_for(const Modules& modules, const Architectures& targets, const std::string& folder) {
+  DeviceLink link;
+  link.folder = folder;
+  link.targets = targets;
+  link.image_object = path_join(folder, "image.o");
+  link.stub.object = path_join(folder, "stub.o");
+  link.stub.machine = modules.front()->object->machine;
+  for (const SelectedModule* selected : modules) {
+    if (!selected->object->is_shared()) link.stub.ids.emplace_back(selected->module->id);
+  }
+  link.stub.image_symbol =
+      fmt::format("{}{}", cuda::image_prefix, Hasher().fields(link.stub.ids).digest().substr(0, 16));
+  return link;
 }
 
 // The job itself is the key, so that nothing which reaches a tool can be left out of it. The objects are the
@@ -64,41 +76,41 @@ std::string key_of_target(const DeviceLink& link, std::size_t target) {
   return digest_of(link, link.job.files.objects, target);
 }
 
+DeviceLink plan_new_stub(const ExistingLink& existing, const std::string& folder) {
+  DeviceLink link = with_stub_for(existing.modules, existing.targets, folder);
+  link.given_image = existing.object->cuda.images.front().bytes;
+  // It may list cudadevrt too.
+  for (const std::string_view id : existing.object->cuda.registered_ids)
+    append_unique(link.stub.ids, std::string(id));
+  return link;
+}
+
 DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const Modules& modules,
-                            const Architectures& targets, bool prunes, const std::string& folder) {
+                            const Architectures& targets, const LinkOptions& options, bool prunes,
+                            const std::string& folder) {
   const Request& request = inputs.request();
-  DeviceLink link;
-  link.folder = folder;
-  link.targets = targets;
-  link.stub.machine = modules.front()->object->machine;
+  DeviceLink link = with_stub_for(modules, targets, folder);
   link.why_plain = why_stub_does_not_fit(toolkit, link.stub.machine);
   if (!link.why_plain.empty() && inputs.is_for_windows)
     throw Error(fmt::format("cannot link device code for Windows, because {}", link.why_plain),
                 {"name another toolkit with --gpu-toolkit=DIR"});
-  link.image_object = path_join(folder, "image.o");
-  link.stub.object = path_join(folder, "stub.o");
-
   NvlinkRequest wanted{
       .product = link.why_plain.empty() ? NvlinkRequest::Product::images : NvlinkRequest::Product::object,
       .machine = link.stub.machine,
       .targets = targets,
-      .prunes = request.device_link_flags.decides_pruning || prunes,
-      .compresses = request.options.compress,
-      .flags = request.device_link_flags};
+      .prunes = options.flags.decides_pruning || prunes,
+      .compresses = options.compresses,
+      .flags = options.flags};
   bool has_merge = false;
   for (const SelectedModule* selected : modules) {
-    const bool is_own = !selected->object->is_shared();
-    if (is_own) link.stub.ids.emplace_back(selected->module->id);
     has_merge |= selected->module->is_merge;
     if (selected->module->is_merge) continue;
     link.linked_ids.emplace_back(selected->module->id);
     wanted.modules.push_back({selected->name(), selected->module, selected->object->cuda.host_info});
   }
-  link.stub.image_symbol =
-      fmt::format("{}{}", cuda::image_prefix, Hasher().fields(link.stub.ids).digest().substr(0, 16));
   Answers& answers = inputs.probes().answers;
   const bool has_choice = wanted.uses_lto() && is_lto_optional(wanted);
-  wanted.avoids_lto = has_choice && (declines_lto(request) || !find_libnvvm(toolkit));
+  wanted.avoids_lto = has_choice && (options.declines_lto || !find_libnvvm(toolkit));
   Nvlink nvlink = plan_nvlink(toolkit, inputs.host(), answers, folder, wanted);
   if (has_choice && !std::exchange(wanted.avoids_lto, true))
     link.steps_without_lto = plan_nvlink(toolkit, inputs.host(), answers, folder, wanted).job.steps;
@@ -112,7 +124,7 @@ DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const 
                 {"link the objects that they were made from"});
   }
 
-  link.why_uncached = why_uncached(request);
+  link.why_uncached = why_uncached(request, options.flags);
   if (link.why_uncached.empty()) {
     link.tools = identity_of(nvlink.tools, answers);
     if (!link.why_plain.empty()) link.tools += join(inputs.probes().host_identity(), "\n");

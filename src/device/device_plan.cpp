@@ -4,7 +4,7 @@
 #include "gpu_ld/device/shared_stub.hpp"
 #include "gpu_ld/device/thrust.hpp"
 #include "gpu_ld/device/whole_programs.hpp"
-#include "gpu_ld/select/host_meaning.hpp"
+#include "gpu_ld/select/listed_members.hpp"
 #include "gpu_ld/toolchain/architecture_requests.hpp"
 
 namespace gpu_ld {
@@ -29,6 +29,22 @@ std::vector<Group> groups_to_link(const Selection& selection, const std::vector<
   }
   if (!others.modules.empty()) groups.insert(groups.begin(), std::move(others));
   return groups;
+}
+
+std::vector<const Object*> links_replaced_by(const Modules& modules, const std::vector<ExistingLink>& links) {
+  std::vector<const Object*> objects;
+  for (const ExistingLink& link : links) {
+    const auto is_listed = [&](const SelectedModule* module) { return link.lists(*module); };
+    if (!link.is_kept() && std::ranges::any_of(modules, is_listed)) objects.push_back(link.object);
+  }
+  return objects;
+}
+
+// No two device links share a folder, nor do two tries at one link.
+std::string folder_for_link(const Inputs& inputs, std::size_t earlier_links) {
+  Workspace& workspace = inputs.probes().workspace;
+  return earlier_links == 0 && inputs.missed_by_nvlink.empty() ? workspace.folder()
+                                                               : workspace.unique_path("link");
 }
 
 // A library may wait for a later device link. A program may not.
@@ -83,8 +99,8 @@ DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, co
   const bool yields = request.makes_shared_library() && !libraries.has_static_runtime;
   DevicePlan plan;
   if (request.skips_device_link()) {
-    for (const Object* link : find_device_links(inputs, selection.resolution))
-      plan.existing_links.push_back({link});
+    for (const auto& [object, position] : find_device_links(inputs, selection.resolution))
+      plan.existing_links.push_back({.object = object, .position = position});
     plan.warnings = check_without_device_link(inputs, selection);
   } else if (!request.links_device_code_only()) {
     plan.existing_links = sharing.is_used()
@@ -94,17 +110,26 @@ DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, co
   for (const ExistingLink& link : plan.existing_links) {
     if (!link.was_wrong || link.object->origin.member) continue;
     plan.warnings.push_back(
-        {fmt::format("not using the device link in {}: {}", link.object->origin.name(), link.why_replaced),
-         {"gpu-ld does the device link itself, so the `nvcc -dlink` step can go"}});
+        {fmt::format("not using the device link in {}: {}", link.object->origin.name(), link.reason),
+         {"gpu-ld does the device link itself, so the `nvcc -dlink` step can go; put any options of that "
+          "step on this line"}});
   }
 
   std::vector<Group> groups =
       request.skips_device_link() ? std::vector<Group>{} : groups_to_link(selection, plan.existing_links);
   if (sharing.is_used()) groups.resize(1);
   append(plan.warnings, check_versions(inputs, choice, libraries.runtime_version, !groups.empty()));
-  const bool prunes = groups.size() == 1 && groups.front().modules.size() == selection.modules.size() &&
-                      !sharing.is_used() && may_prune(inputs, selection.resolution);
+  const bool has_one_image = groups.size() == 1 && groups.front().modules.size() == selection.modules.size();
+  const bool prunes_freely = has_one_image && !sharing.is_used() && may_prune(inputs, selection.resolution);
+  plan.drops_exported_kernels = !prunes_freely && !sharing.is_used() && must_prune(inputs, selection);
+
   for (const auto& [own, replaced] : groups) {
+    const std::string folder = folder_for_link(inputs, plan.links.size());
+    if (replaced != nullptr && replaced->fate == ExistingLink::Fate::given_our_stub) {
+      equip_for_sharing(plan.links.emplace_back(plan_new_stub(*replaced, folder)), inputs, own, sharing,
+                        yields);
+      continue;
+    }
     Modules modules = own;
     for (const SelectedModule& module : sharing.modules) modules.push_back(&module);
     const Supported supported{toolkit->name(), supported_architectures(*toolkit, inputs.probes().answers)};
@@ -117,20 +142,24 @@ DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, co
     if (inherits) targets.reason = "those of the device link in " + replaced->object->origin.name();
     append(plan.warnings, targets.warnings);
     if (auto warning = check_thrust(modules, targets.chosen)) plan.warnings.push_back(std::move(*warning));
-    const std::string& folder = inputs.probes().workspace.folder();
-    plan.links.push_back(plan_device_link(
-        inputs, *toolkit, modules, targets.chosen, prunes,
-        plan.links.empty() ? folder : path_join(folder, fmt::format("link{}", plan.links.size() + 1))));
+
+    const LinkOptions options = choose_link_options(request, links_replaced_by(own, plan.existing_links));
+    plan.links.push_back(plan_device_link(inputs, *toolkit, modules, targets.chosen, options,
+                                          prunes_freely || plan.drops_exported_kernels, folder));
     equip_for_sharing(plan.links.back(), inputs, own, sharing, yields);
     add_targets(plan.targets, targets);
+    plan.hides_needs |= std::ranges::any_of(modules, &SelectedModule::is_opaque);
   }
   for (const ExistingLink& link : plan.existing_links) {
-    if (link.is_kept())
-      add_targets(plan.targets, {link.targets, "those of the device link that is already done", {}, {}});
+    if (link.fate == ExistingLink::Fate::made_again) continue;
+    add_targets(plan.targets, {link.targets, "those of the device link that is already done", {}, {}});
+    plan.drops_exported_kernels = true;
   }
-  if (request.links_device_code_only())
-    plan.digest =
-        std::make_shared<std::string>(digest_of(groups.empty() ? Modules{} : groups.front().modules));
+  if (request.links_device_code_only()) {
+    plan.record = std::make_shared<DeviceLinkRecord>(
+        DeviceLinkRecord{.digest = digest_of(groups.empty() ? Modules{} : groups.front().modules),
+                         .options = record_of(choose_link_options(request, {}))});
+  }
   append(plan.warnings, check_whole_programs(inputs, selection, plan.targets.chosen));
   return plan;
 }

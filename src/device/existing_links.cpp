@@ -1,19 +1,20 @@
 #include "gpu_ld/device/existing_links.hpp"
 
 #include "gpu_ld/check/kernels.hpp"
-#include "gpu_ld/select/host_meaning.hpp"
+#include "gpu_ld/device/plain_stub.hpp"
+#include "gpu_ld/select/listed_members.hpp"
 #include "gpu_ld/support/hash.hpp"
 
 namespace gpu_ld {
 namespace {
 
+using Fate = ExistingLink::Fate;
+
 // What speaks against a device link. One that is not `is_wrong` gave a working program under gcc.
 struct Objection {
-  std::string text = {};
+  std::string text;
   bool is_wrong = true;
 };
-
-constexpr const char* for_joining = "with ours, other files can join the library";
 
 class Judge {
  public:
@@ -21,93 +22,114 @@ class Judge {
         const Architectures& requested, bool yields)
       : inputs_(inputs), selection_(selection), choice_(choice), requested_(requested), yields_(yields) {}
 
-  ExistingLink judge(const Object& link) {
+  ExistingLink judge(const DeviceLinkOnLine& found) {
+    const Object& link = *found.object;
     inside_.clear();
     outside_.clear();
     const std::set<std::string_view> listed(link.cuda.registered_ids.begin(), link.cuda.registered_ids.end());
     for (const SelectedModule& module : selection_.modules) {
-      (listed.contains(module.module->id) ? inside_ : outside_).push_back(&module);
-    }
-    const Objection list = check_list(link);
-    for (const auto check : {&Judge::check_sharing, &Judge::check_callers, &Judge::check_targets}) {
-      if (const Objection objection = (this->*check)(link); !objection.text.empty()) {
-        const Objection& worst = !list.text.empty() && list.is_wrong ? list : objection;
-        return {&link, worst.text, worst.is_wrong};
+      if (listed.contains(module.module->id)) {
+        inside_.push_back(&module);
+      } else {
+        outside_.push_back(&module);
       }
     }
+
+    ExistingLink verdict{.object = &link, .position = found.position};
+    const auto make_again = [&](const Objection& objection) {
+      verdict.fate = Fate::made_again;
+      verdict.reason = objection.text;
+      verdict.was_wrong = objection.is_wrong;
+      return verdict;
+    };
+    // After one of these its modules cannot stay apart, and are linked with all the others.
+    for (const auto check : {&Judge::check_sharing, &Judge::check_callers, &Judge::check_targets}) {
+      if (const auto objection = (this->*check)(link)) return make_again(*objection);
+    }
+
     for (const std::string_view id : listed) owners_[id] = &link;
     if (needs_runtime(link)) runtime_owner_ = &link;
-
-    ExistingLink verdict{&link, {}, false, inside_};
+    verdict.modules = inside_;
     for (const fatbin::Entry* cubin : cubins_of(link)) verdict.targets.push_back(cubin->architecture);
     verdict.targets = sorted_unique(verdict.targets);
-    const auto digest = elf::File(link.bytes).find_section(cuda::digest_section);
-    if (list.text.empty() && digest && digest->data == digest_of(inside_)) {
-      if (yields_ && can_link_again(link, verdict.targets)) verdict.why_replaced = for_joining;
-      return verdict;
-    }
 
-    Objection objection = list;
-    for (const auto check : {&Judge::check_kernels, &Judge::check_code}) {
-      if (!objection.text.empty() && objection.is_wrong) break;
-      if (Objection found = (this->*check)(link); !found.text.empty()) objection = std::move(found);
+    if (const auto objection = check_list(link)) return make_again(*objection);
+    if (const auto objection = check_age(link, verdict.targets)) return make_again(*objection);
+    if (yields_ && can_take_its_image(link)) {
+      verdict.fate = Fate::given_our_stub;
+      verdict.reason = "its image gets a stub of ours, by which other files can join the library";
     }
-    if (objection.text.empty()) objection = {why_not_kept(link, verdict.targets), false};
-    verdict.why_replaced = objection.text;
-    verdict.was_wrong = objection.is_wrong;
     return verdict;
   }
 
  private:
-  std::string why_not_kept(const Object& link, const Architectures& targets) const {
-    const bool is_possible = can_link_again(link, targets);
-    const auto must_compile = [&](const SelectedModule* module) {
+  std::optional<Objection> check_age(const Object& link, const Architectures& targets) const {
+    if (const auto digest = elf::File(link.bytes).find_section(cuda::digest_section)) {
+      if (digest->data == digest_of(inside_)) return std::nullopt;
+      return Objection{.text = "its modules have changed since", .is_wrong = false};
+    }
+    if (!needs_compiling(targets) && can_link_again(link, targets))
+      return Objection{.text = "nothing proves that it is up to date, and linking again is quick",
+                       .is_wrong = false};
+    if (auto objection = check_times(link)) return objection;
+    return check_kernels(link);
+  }
+
+  // With no `targets` the image is empty, and it is the driver that compiles the modules' PTX.
+  bool needs_compiling(const Architectures& targets) const {
+    return std::ranges::any_of(inside_, [&](const SelectedModule* module) {
+      if (module->module->is_merge || module->module->is_device_runtime()) return false;
       const fatbin::Fatbin& code = module->module->code;
-      const auto is_ptx = [&](Architecture target) { return !code.has_machine_code_for(target); };
-      return !module->module->is_merge && !module->module->is_device_runtime() &&
-             (code.has(fatbin::Kind::lto) || std::ranges::any_of(targets, is_ptx));
-    };
-    if (is_possible && std::ranges::none_of(inside_, must_compile))
-      return "nothing proves that it is up to date, and linking again is quick";
+      const auto is_from_ptx = [&](Architecture target) { return !code.has_machine_code_for(target); };
+      return code.has(fatbin::Kind::lto) || !code.has(fatbin::Kind::cubin) ||
+             std::ranges::any_of(targets, is_from_ptx);
+    });
+  }
 
-    if (is_possible && yields_) return for_joining;
-
-    // An archive or a merged object is rewritten whenever any part of it is, so its time says nothing of this
-    // one.
-    const bool has_own_time =
-        link.is_pure_device_link(inputs_.symbols()) && file_of(link) == file_with_time(link);
-    if (is_possible && !has_own_time) return "nothing tells whether it is older than its modules";
-    const auto time_of = [&](const Object& object) {
-      return status_of(file_with_time(object)).value_or(FileStatus{}).modified;
+  // An archive is written again whenever any member is, and may well be packed after the device link. So a
+  // module's time counts only if it has a file of its own. The device link is at least as old as any file
+  // that holds it.
+  std::optional<Objection> check_times(const Object& link) const {
+    const auto time_of = [](const std::string& file) {
+      return status_of(file).value_or(FileStatus{}).modified;
     };
+    const std::int64_t linked = time_of(own_file_of(link).value_or(link.origin.file));
     for (const SelectedModule* module : inside_) {
       const bool is_just_compiled = module->object->as_named().kind == Object::Kind::source;
-      if (is_just_compiled || time_of(link) < time_of(*module->object))
-        return fmt::format("it is older than {}", module->name());
+      const auto file = own_file_of(module->object->as_named());
+      if (is_just_compiled || (file && linked < time_of(*file)))
+        return Objection{fmt::format("it is older than {}", module->name())};
     }
-    return {};
+    return std::nullopt;
   }
 
-  // The path of an object that is a file of its own, as a thin archive's members are; else empty.
-  std::string file_of(const Object& object) const {
+  // The object that a member was made from often still lies beside its archive, as a thin archive's must.
+  static std::optional<std::string> own_file_of(const Object& object) {
     if (!object.origin.member) return object.origin.file;
-    return inputs_.open(object.origin.file).archive->is_thin()
-               ? path_join(parent_of(object.origin.file), *object.origin.member)
-               : "";
+    for (const std::string& path :
+         {path_join(parent_of(object.origin.file), *object.origin.member), *object.origin.member}) {
+      const auto file = MappedFile::open(path);
+      if (file && file->bytes() == object.contents) return path;
+    }
+    return std::nullopt;
   }
 
-  std::string file_with_time(const Object& object) const {
-    return file_of(object).empty() ? object.origin.file : file_of(object);
+  // We cannot take off the line what a linker script names.
+  bool can_be_taken_out(const Object& link) const {
+    const Taken* taken = selection_.resolution.find(&link);
+    return taken == nullptr || taken->for_symbol || link.origin.member ||
+           inputs_.sequence[taken->position].words;
+  }
+
+  bool can_take_its_image(const Object& link) const {
+    return can_be_taken_out(link) && link.is_pure_device_link(inputs_.symbols()) &&
+           link.cuda.images.size() == 1 && choice_.toolkit &&
+           why_stub_does_not_fit(*choice_.toolkit, link.machine).empty();
   }
 
   bool can_link_again(const Object& link, const Architectures& targets) const {
     const auto& toolkit = choice_.toolkit;
-    if (!toolkit || toolkit->version.major < 12) return false;
-    // We cannot take out what a linker script names.
-    const Taken* taken = selection_.resolution.find(&link);
-    if (taken != nullptr && !taken->for_symbol && !link.origin.member &&
-        !inputs_.sequence[taken->position].words)
-      return false;
+    if (!toolkit || toolkit->version.major < 12 || !can_be_taken_out(link)) return false;
     const std::vector<unsigned> supported = supported_architectures(*toolkit, inputs_.probes().answers);
     if (!std::ranges::all_of(targets,
                              [&](Architecture target) { return is_one_of(target.number, supported); }))
@@ -155,48 +177,49 @@ class Judge {
     return path && inputs_.open(*path).defines(wrapper);
   }
 
-  // nvcc lists every CUDA member of a library, as CMake's builds do, and we take only those that are needed.
-  Objection check_list(const Object& link) const {
+  std::optional<Objection> check_list(const Object& link) const {
     std::set<std::string_view> present;
     for (const SelectedModule* module : inside_) present.insert(module->module->id);
-    Objection objection;
     for (const std::string_view id : link.cuda.registered_ids) {
-      const SymbolId wrapper = inputs_.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id));
       if (present.contains(id)) continue;
+      const SymbolId wrapper = inputs_.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id));
       if (cuda::is_device_runtime_id(id)) {
-        if (!toolkit_has(wrapper)) return {"it was made with another toolkit's cudadevrt"};
+        if (!toolkit_has(wrapper)) return Objection{"it was made with another toolkit's cudadevrt"};
       } else if (const Object* member = inputs_.first_definer(wrapper);
                  member != nullptr && !member->is_shared()) {
-        objection = {fmt::format("it lists {}, which nothing needs", member->origin.name()), false};
+        return Objection{
+            .text = fmt::format("it lists {}, which clashes with another input", member->origin.name()),
+            .is_wrong = false};
       } else {
-        return {fmt::format("it lists a module that is not in this link ({})", id)};
+        return Objection{fmt::format("it lists a module that is not in this link ({})", id)};
       }
     }
-    return objection;
+    return std::nullopt;
   }
 
-  Objection check_sharing(const Object& link) const {
+  std::optional<Objection> check_sharing(const Object& link) const {
     for (const std::string_view id : link.cuda.registered_ids) {
       if (const auto owner = owners_.find(id); owner != owners_.end())
-        return {fmt::format("it shares a module with {}", owner->second->origin.name())};
+        return Objection{fmt::format("it shares a module with {}", owner->second->origin.name())};
     }
     if (runtime_owner_ != nullptr && needs_runtime(link))
-      return {fmt::format("it shares cudadevrt with {}", runtime_owner_->origin.name())};
-    return inside_.empty() ? Objection{"none of its modules is in this link", false} : Objection{};
+      return Objection{fmt::format("it shares cudadevrt with {}", runtime_owner_->origin.name())};
+    if (inside_.empty()) return Objection{.text = "none of its modules is in this link", .is_wrong = false};
+    return std::nullopt;
   }
 
-  Objection check_callers(const Object& link) const {
-    if (outside_.empty()) return {};
+  std::optional<Objection> check_callers(const Object& link) const {
+    if (outside_.empty()) return std::nullopt;
     const bool has_runtime = needs_runtime(link);
     const std::set<std::string_view> defined = definitions();
     for (const SelectedModule* module : outside_) {
-      if (module->is_opaque()) {
-        return {fmt::format("it leaves out {}, whose LTO code may call into it", module->name())};
-      }
-      for (const std::string& symbol : module->device_symbols().undefined) {
+      // What LTO code needs shows only when nvlink misses it.
+      device_code::Names needs = module->device_symbols().undefined;
+      if (module->is_opaque()) needs.insert(inputs_.missed_by_nvlink.begin(), inputs_.missed_by_nvlink.end());
+      for (const std::string& symbol : needs) {
         if (defined.contains(symbol) || (has_runtime && device_code::is_device_runtime_symbol(symbol))) {
-          return {fmt::format("it leaves out {}, which needs its {} on the device", module->name(),
-                              demangle(symbol))};
+          return Objection{fmt::format("it leaves out {}, which needs its {} on the device", module->name(),
+                                       demangle(symbol))};
         }
       }
     }
@@ -208,20 +231,29 @@ class Judge {
           return other->device_symbols().defined.contains(symbol);
         };
         if (std::ranges::any_of(outside_, defines)) {
-          return {fmt::format("it lacks {}, which {} needs", demangle(symbol), module->name())};
+          return Objection{fmt::format("it lacks {}, which {} needs", demangle(symbol), module->name())};
         }
       }
     }
-    return {};
+    return std::nullopt;
   }
 
-  Objection check_targets(const Object& link) const {
+  std::optional<Objection> check_targets(const Object& link) const {
     const auto cubins = cubins_of(link);
-    if (cubins.empty()) return {"it has no machine code", false};
+    const auto has_only_ptx = [](const SelectedModule* module) {
+      const fatbin::Fatbin& code = module->module->code;
+      return code.has(fatbin::Kind::ptx) && !code.has(fatbin::Kind::cubin);
+    };
+    const auto is_opaque = [](const SelectedModule* module) { return module->is_opaque(); };
+    // The driver links PTX as it loads it, but not LTO code.
+    if (cubins.empty() &&
+        (std::ranges::none_of(inside_, has_only_ptx) || std::ranges::any_of(inside_, is_opaque)))
+      return Objection{.text = "it has no machine code", .is_wrong = false};
     for (const fatbin::Entry* cubin : cubins) {
       for (const SelectedModule* module : inside_) {
         if (module->module->is_merge || module->module->code.serves(cubin->architecture)) continue;
-        return {fmt::format("it was made for {}, which {} has no code for", cubin->name(), module->name())};
+        return Objection{
+            fmt::format("it was made for {}, which {} has no code for", cubin->name(), module->name())};
       }
     }
     for (const Architecture target : requested_) {
@@ -229,39 +261,32 @@ class Judge {
         return cubin->architecture.number == target.number;
       };
       if (std::ranges::none_of(cubins, is_for_it)) {
-        return {fmt::format("it lacks {}, which was asked for", target.name())};
+        return Objection{fmt::format("it lacks {}, which was asked for", target.name())};
       }
     }
-    return {};
+    return std::nullopt;
   }
 
   // nvlink drops the kernels that no module launches, though C or Haskell may.
-  Objection check_kernels(const Object& link) const {
+  std::optional<Objection> check_kernels(const Object& link) const {
+    if (cubins_of(link).empty()) return std::nullopt;
     Strings used;
     for (const SelectedModule& module : selection_.modules) append(used, module.object->cuda.used_by_host());
-    const Request& request = inputs_.request();
-    device_code::Names kernels;
+    device_code::Names named_by_host;
     for (const SelectedModule* module : inside_) {
-      if (!module->module->is_device_runtime()) kernels.merge(kernels_of(*module));
+      if (module->module->is_device_runtime()) continue;
+      for (const std::string& kernel : kernels_of(*module)) {
+        const auto symbol = inputs_.symbols().find(kernel);
+        if (is_used_by_host(kernel, used) || (symbol && selection_.resolution[*symbol].is_needed))
+          named_by_host.insert(kernel);
+      }
     }
-    Objection objection;
-    for (const Gap& gap : reading(link.origin.name(), [&] { return find_gaps(link.cuda.images, kernels); })) {
-      const auto has_it = [&](const SelectedModule* module) {
-        return kernels_of(*module).contains(gap.kernel);
-      };
-      const auto symbol = inputs_.symbols().find(gap.kernel);
-      const bool is_launched =
-          is_used_by_host(gap.kernel, used) || (symbol && selection_.resolution[*symbol].is_needed);
-      const bool may_be_exported =
-          symbol && (request.link.exports_symbols || request.link.output_kind != OutputKind::program);
-      if (!kernels.contains(gap.kernel) || (!is_launched && (!may_be_exported || !objection.text.empty())))
-        continue;
-      objection = {fmt::format("it lacks the kernel {} of {}", device_code::readable_name(gap.kernel),
-                               (*std::ranges::find_if(inside_, has_it))->name()),
-                   is_launched};
-      if (is_launched) break;
+    for (const Gap& gap :
+         reading(link.origin.name(), [&] { return find_gaps(link.cuda.images, named_by_host); })) {
+      if (named_by_host.contains(gap.kernel))
+        return Objection{fmt::format("it lacks the kernel {}", device_code::readable_name(gap.kernel))};
     }
-    return objection;
+    return std::nullopt;
   }
 
   // LTO code hides its kernels, but nvcc gives each a host function with a `__device_stub_` beside it.
@@ -277,29 +302,6 @@ class Judge {
       }
     }
     return kernels;
-  }
-
-  // This can prove that an image is stale, which is worth a warning, but never that it is not.
-  Objection check_code(const Object& link) const {
-    const auto has_lto = [](const SelectedModule* module) {
-      return module->module->code.has(fatbin::Kind::lto);
-    };
-    if (link.cuda.images.size() != 1 || std::ranges::any_of(inside_, has_lto)) return {};
-    const fatbin::Entry& cubin = *cubins_of(link).front();
-    const device_code::LinkedCode linked =
-        reading(link.origin.name(), [&] { return device_code::LinkedCode(cubin); });
-    for (const SelectedModule* module : inside_) {
-      const fatbin::Entry* own = module->module->code.best_for(cubin.architecture);
-      if (module->module->is_merge || own->kind != fatbin::Kind::cubin ||
-          own->architecture != cubin.architecture) {
-        continue;
-      }
-      if (const auto changed = reading(module->name(), [&] { return linked.first_changed_function(*own); })) {
-        return {fmt::format("it is out of date: {} has changed in {}", device_code::readable_name(*changed),
-                            module->name())};
-      }
-    }
-    return {};
   }
 
   const Inputs& inputs_;
@@ -320,15 +322,19 @@ std::vector<ExistingLink> judge_existing_links(const Inputs& inputs, const Selec
                                                bool yields) {
   std::vector<ExistingLink> links;
   Judge judge(inputs, selection, choice, requested, yields);
-  for (const Object* link : find_device_links(inputs, selection.resolution))
-    links.push_back(judge.judge(*link));
+  for (const DeviceLinkOnLine& link : find_device_links(inputs, selection.resolution))
+    links.push_back(judge.judge(link));
   return links;
 }
 
 std::vector<ExistingLink> replace_existing_links(const Inputs& inputs, const Selection& selection) {
   std::vector<ExistingLink> links;
-  for (const Object* link : find_device_links(inputs, selection.resolution))
-    links.push_back({link, "the link takes device code from shared libraries"});
+  for (const auto& [object, position] : find_device_links(inputs, selection.resolution)) {
+    links.push_back({.object = object,
+                     .position = position,
+                     .fate = Fate::made_again,
+                     .reason = "the link takes device code from shared libraries"});
+  }
   return links;
 }
 

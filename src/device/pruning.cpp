@@ -24,22 +24,14 @@ std::vector<std::string_view> named_from_outside(const Inputs& inputs, const Res
   return cuda::may_be_registered(elf::File(module.bytes), names);
 }
 
-// Whether the modules call something that none of them defines. The answer takes decompressing them all.
-bool has_loose_ends(const Inputs& inputs, const std::vector<const Object*>& modules) {
-  Hasher code;
-  for (const Object* module : modules) code.field(module->cuda.modules.front().code.bytes);
-  return "yes" == inputs.probes().answers.recall({"loose ends", code.digest()}, [&] {
-    std::set<std::string_view> defined;
-    for (const Object* module : modules)
-      defined.merge(inputs.device_definitions(*module, module->cuda.modules.front()));
-    const auto is_loose = [&](const std::string& name) {
-      return !defined.contains(name) && !device_code::is_device_runtime_symbol(name);
-    };
-    const auto has_one = [&](const Object* module) {
-      return std::ranges::any_of(module->device_symbols(module->cuda.modules.front().code).undefined,
-                                 is_loose);
-    };
-    return std::ranges::any_of(modules, has_one) ? "yes" : "no";
+// Whether nvlink knows of every kernel and device variable that another object names.
+bool are_all_uses_known(const Inputs& inputs, const Resolution& resolution,
+                        const std::vector<const Object*>& modules) {
+  Strings used;
+  for (const Object* module : modules) append(used, module->cuda.used_by_host());
+  return std::ranges::all_of(modules, [&](const Object* module) {
+    const auto is_known = [&](std::string_view name) { return is_used_by_host(std::string(name), used); };
+    return std::ranges::all_of(named_from_outside(inputs, resolution, *module), is_known);
   });
 }
 
@@ -47,8 +39,8 @@ bool has_loose_ends(const Inputs& inputs, const std::vector<const Object*>& modu
 
 bool may_prune(const Inputs& inputs, const Resolution& resolution) {
   const Request& request = inputs.request();
-  const bool is_program = request.is_final() && !request.makes_shared_library();
-  if (!(is_program || request.links_device_code_only()) || request.link.exports_symbols) return false;
+  if (!request.is_final() || request.makes_shared_library() || request.link.exports_symbols) return false;
+
   std::vector<const Object*> modules;
   for (const Taken& taken : resolution.taken) {
     const Object& object = *taken.object;
@@ -57,14 +49,20 @@ bool may_prune(const Inputs& inputs, const Resolution& resolution) {
     if (!is_plain_nvcc_module(object)) return false;
     modules.push_back(&object);
   }
-  // -dlink does not see the host's code, so it keeps every kernel, unless the link would then fail.
-  if (!is_program && !has_loose_ends(inputs, modules)) return false;
-  Strings used;
-  for (const Object* module : modules) append(used, module->cuda.used_by_host());
-  return std::ranges::all_of(modules, [&](const Object* module) {
-    const auto is_known = [&](std::string_view name) { return is_used_by_host(std::string(name), used); };
-    return std::ranges::all_of(named_from_outside(inputs, resolution, *module), is_known);
-  });
+  return are_all_uses_known(inputs, resolution, modules);
+}
+
+bool must_prune(const Inputs& inputs, const Selection& selection) {
+  if (inputs.missed_by_nvlink.empty() || inputs.is_for_windows) return false;
+  std::vector<const Object*> objects;
+  std::set<std::string_view> defined;
+  for (const SelectedModule& module : selection.modules) {
+    append_unique(objects, module.object);
+    defined.merge(inputs.device_definitions(*module.object, *module.module));
+  }
+  const auto is_defined = [&](const std::string& symbol) { return defined.contains(symbol); };
+  return !std::ranges::all_of(inputs.missed_by_nvlink, is_defined) &&
+         are_all_uses_known(inputs, selection.resolution, objects);
 }
 
 }  // namespace gpu_ld

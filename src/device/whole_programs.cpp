@@ -12,13 +12,16 @@ std::vector<Message> check_whole_programs(const Inputs& inputs, const Selection&
     });
   };
   std::vector<Message> findings;
-  for (const Taken& taken : targets.empty() ? std::vector<Taken>{} : selection.resolution.taken) {
+  if (targets.empty()) return findings;
+  for (const Taken& taken : selection.resolution.taken) {
     // A library may have a file for each architecture, and choose among them as it runs. The toolkit's do,
     // and since the user's may, this is only a warning.
     if (!inputs.sequence[taken.position].toolkit_library.empty()) continue;
     for (const fatbin::Fatbin& code : taken.object->cuda.whole_programs) {
       const auto runs = [&](Architecture target) { return runs_on(code, target); };
-      if (code.entries.empty() || std::ranges::any_of(targets, runs) ||
+      // Code for sm_90a or sm_100f alone uses what only those GPUs have, so its callers must be choosing.
+      const auto is_suffixed = [](const fatbin::Entry& entry) { return entry.architecture.suffix != '\0'; };
+      if (std::ranges::all_of(code.entries, is_suffixed) || std::ranges::any_of(targets, runs) ||
           std::ranges::any_of(code.entries, modules_run_on))
         continue;
       if (!device_code::is_opaque(code) && taken.object->device_symbols(code).kernels.empty()) continue;

@@ -1,109 +1,166 @@
 #include "gpu_ld/formats/constructors.hpp"
 
+#include <tuple>
+
 #include "gpu_ld/formats/elf_writer.hpp"
 
 namespace gpu_ld {
 namespace {
 
-using Functions = std::vector<std::pair<std::uint64_t, std::uint32_t>>;
+struct Constructor {
+  elf::Location start;
+  std::string_view name = {};  // Empty if the file has no symbol for it.
+  std::uint64_t size = 0;
+};
 
-// The address of each constructor, in the order in which they run; 0 for one in another file.
-std::vector<std::uint64_t> constructors_in(const elf::File& file, const elf::Section& array) {
+// These are nvcc's name for the function, and clang's.
+bool is_name_of_registration(std::string_view name) {
+  return contains_any(name, {"__sti____cudaRegisterAll", "__cuda_module_ctor"});
+}
+
+// The constructors in one table of pointers, in the order in which they run.
+std::vector<Constructor> constructors_in(const elf::File& file, const elf::Section& array) {
   std::vector<std::uint64_t> offsets;
-  for (std::size_t at = 0; at + 8 <= array.data.size(); at += 8) offsets.push_back(at);
-  std::vector<std::uint64_t> addresses;
-  for (const auto& [offset, target] : file.follow_pointers(array, offsets)) {
-    addresses.push_back(file.section(target.section).header.sh_addr + target.offset);
-  }
-  return addresses;
-}
+  for (std::size_t at = 0; at + sizeof(Elf64_Addr) <= array.data.size(); at += sizeof(Elf64_Addr))
+    offsets.push_back(at);
 
-// How far each constructor may reach. The code that follows one could be a stub's, so where the unwind tables
-// tell its size, that counts. Their records hold a length, a link to a common record, a start and a size.
-std::map<std::uint64_t, std::uint64_t> sizes_of(const elf::File& file,
-                                                const std::vector<std::uint64_t>& addresses) {
-  std::map<std::uint64_t, std::uint64_t> sizes;
-  for (const std::uint64_t address : addresses) sizes[address] = 256;
-  for (auto each = sizes.begin(); each != sizes.end(); ++each) {
-    if (const auto next = std::next(each); next != sizes.end())
-      each->second = std::min(each->second, next->first - each->first);
-  }
-  const elf::Section frames = file.find_section(".eh_frame").value_or(elf::Section{});
-  const auto word = [&](std::uint64_t at) { return load<std::uint32_t>(frames.data, at, "an unwind table"); };
-  for (std::uint64_t at = 0; at + 16 <= frames.data.size(); at += std::uint64_t{4} + word(at)) {
-    const auto distance = static_cast<std::uint64_t>(std::int64_t{static_cast<std::int32_t>(word(at + 8))});
-    const auto known = sizes.find(frames.header.sh_addr + at + 8 + distance);
-    if (word(at) != 0 && word(at + 4) != 0 && known != sizes.end())
-      known->second = std::min<std::uint64_t>(known->second, word(at + 12));
-  }
-  return sizes;
-}
-
-// In a stripped file, a registration is known by what it does first: it takes the address of a fatbin's
-// wrapper or of a module's id, which nothing else does. On x86-64 that is four bytes, absolute or from their
-// own end.
-bool refers_to_device_code(const elf::File& file, std::uint64_t address, std::uint64_t size,
-                           const std::set<std::uint64_t>& targets) {
-  const elf::Location start = file.locate(address);
-  const Bytes code = file.section(start.section).data.substr(start.offset, size);
-  for (std::size_t at = 0; at + 4 <= code.size() && file.header().e_machine == EM_X86_64; ++at) {
-    const auto operand = static_cast<std::uint64_t>(std::int64_t{load<std::int32_t>(code, at, "code")});
-    if (targets.contains(address + at + 4 + operand)) return true;
-    if (file.header().e_type == ET_EXEC && targets.contains(operand)) return true;
-  }
-  return false;
-}
-
-std::set<std::uint64_t> addresses_of_wrappers_and_ids(const elf::File& file) {
-  std::set<std::uint64_t> addresses;
-  for (const char* name : {".nvFatBinSegment", "__nv_module_id"}) {
-    const elf::Section section = file.find_section(name).value_or(elf::Section{});
-    for (std::size_t at = 0; at < section.data.size(); ++at) {
-      const bool is_start = at == 0 || section.data[at - 1] == '\0';
-      if (is_start && starts_with_any(section.data.substr(at), {"_", "\xb1\x43"}))
-        addresses.insert(section.header.sh_addr + at);
+  const elf::SymbolTable symbols = file.symbols();
+  const auto functions = symbols.functions();
+  std::vector<Constructor> constructors;
+  for (const auto& [offset, start] : file.follow_pointers(array, offsets)) {
+    Constructor& constructor = constructors.emplace_back(Constructor{start});
+    // In an object every section starts at address 0, so functions of several sections share an address.
+    const std::uint64_t address = file.section(start.section).header.sh_addr + start.offset;
+    for (auto function = std::ranges::lower_bound(functions, std::pair(address, 0U));
+         function != functions.end() && function->first == address; ++function) {
+      const elf::Symbol symbol = symbols[function->second];
+      if (symbol.section != start.section) continue;
+      constructor.name = symbol.name;
+      constructor.size = symbol.size;
+      break;
     }
   }
-  return addresses;
+  return constructors;
+}
+
+// The bytes that a relocation lets the linker change, as distances from its offset.
+std::pair<std::int64_t, std::int64_t> reach_of(const Elf64_Rela& relocation, std::uint16_t machine) {
+  if (machine != EM_X86_64) return {0, 4};
+  switch (ELF64_R_TYPE(relocation.r_info)) {
+    case R_X86_64_64:
+    case R_X86_64_GOT64:
+    case R_X86_64_GOTOFF64:
+    case R_X86_64_GOTPC64:
+    case R_X86_64_PLTOFF64: return {0, 8};
+    // A load through the global offset table may become a direct one, which is another instruction.
+    case R_X86_64_GOTPCREL:
+    case R_X86_64_GOTPCRELX:
+    case R_X86_64_REX_GOTPCRELX: return {-3, 4};
+    default: return {0, 4};
+  }
+}
+
+CodePattern pattern_of(const elf::File& object, const Constructor& constructor) {
+  // A linker keeps a section in one piece, so without a size any stretch of it serves as well.
+  constexpr std::uint64_t usual_size = 48;
+  const elf::Section section = object.section(constructor.start.section);
+  const Bytes code = slice_from(section.data, constructor.start.offset, "a constructor")
+                         .substr(0, constructor.size != 0 ? constructor.size : usual_size);
+  CodePattern pattern{std::string(code), std::vector<bool>(code.size(), true)};
+  for (const Elf64_Rela& relocation : object.relocations_of(section)) {
+    const auto place = static_cast<std::int64_t>(relocation.r_offset - constructor.start.offset);
+    const auto [first, end] = reach_of(relocation, object.header().e_machine);
+    for (std::int64_t at = std::max<std::int64_t>(place + first, 0);
+         at < std::min(place + end, std::ssize(code)); ++at) {
+      pattern.bytes[static_cast<std::size_t>(at)] = '\0';
+      pattern.is_fixed[static_cast<std::size_t>(at)] = false;
+    }
+  }
+  return pattern;
+}
+
+// Every registration of the inputs is among the output's constructors. So if three objects have one pattern
+// and exactly three constructors match it, those are the three. A fourth would be a function of the user's
+// that looks the same, and then we know none of them.
+void mark_by_instructions(const elf::File& linked, const std::vector<Constructor>& constructors,
+                          const std::vector<CodePattern>& patterns, std::vector<bool>& is_registration) {
+  std::map<CodePattern, std::size_t> counts;
+  for (const CodePattern& pattern : patterns) ++counts[pattern];
+  std::vector<Bytes> codes;
+  for (const Constructor& constructor : constructors)
+    codes.push_back(slice_from(linked.section(constructor.start.section).data, constructor.start.offset,
+                               "a constructor"));
+
+  for (const auto& [pattern, count] : counts) {
+    std::vector<std::size_t> matching;
+    for (std::size_t i = 0; i < codes.size(); ++i) {
+      if (pattern.matches(codes[i])) matching.push_back(i);
+    }
+    if (matching.size() != count) continue;
+    for (const std::size_t i : matching) is_registration[i] = true;
+  }
 }
 
 }  // namespace
 
-std::vector<Patch> put_registration_first(const elf::File& linked) {
+bool CodePattern::matches(Bytes code) const {
+  if (code.size() < bytes.size()) return false;
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    if (is_fixed[at] && code[at] != bytes[at]) return false;
+  }
+  return true;
+}
+
+bool CodePattern::operator<(const CodePattern& other) const {
+  return std::tie(bytes, is_fixed) < std::tie(other.bytes, other.is_fixed);
+}
+
+std::vector<CodePattern> registrations_in(const elf::File& object, std::size_t fatbins) {
+  std::vector<Constructor> constructors;
+  for (const elf::Section& array : object.sections_starting_with(".init_array"))
+    append(constructors, constructors_in(object, array));
+
+  // Each fatbin has a registration, so an object with no more constructors than that has no others.
+  const bool has_only_registrations = constructors.size() == fatbins;
+  std::vector<CodePattern> patterns;
+  for (const Constructor& constructor : constructors) {
+    if (constructor.name.empty() ? has_only_registrations : is_name_of_registration(constructor.name))
+      patterns.push_back(pattern_of(object, constructor));
+  }
+  return patterns;
+}
+
+std::vector<Patch> put_registration_first(
+    const elf::File& linked, const std::function<std::vector<CodePattern>()>& registrations_of_inputs) {
   const auto array = linked.find_section(".init_array");
   if (!array || !linked.find_section(".nvFatBinSegment")) return {};
-  const std::vector<std::uint64_t> addresses = constructors_in(linked, *array);
-  std::map<std::uint64_t, std::uint64_t> sizes;  // Only needed without symbols.
-  const std::set<std::uint64_t> targets = addresses_of_wrappers_and_ids(linked);
-  const elf::SymbolTable symbols = linked.symbols();
-  const Functions functions = symbols.functions();
+  const std::vector<Constructor> constructors = constructors_in(linked, *array);
+
+  std::vector<bool> is_registration;
+  bool lacks_a_name = false;
+  for (const Constructor& constructor : constructors) {
+    is_registration.push_back(is_name_of_registration(constructor.name));
+    lacks_a_name |= constructor.name.empty();
+  }
+  if (lacks_a_name) mark_by_instructions(linked, constructors, registrations_of_inputs(), is_registration);
 
   std::vector<std::size_t> order;
   std::vector<std::size_t> others;
-  bool has_other = false;
+  bool has_passed_another = false;
   bool is_late = false;
-  for (std::size_t i = 0; i < addresses.size(); ++i) {
-    const std::uint64_t address = addresses[i];
-    const auto symbol = std::ranges::lower_bound(functions, std::pair(address, 0U));
-    const std::string_view name =
-        symbol != functions.end() && symbol->first == address ? symbols[symbol->second].name : "";
-    if (name.empty() && sizes.empty()) sizes = sizes_of(linked, addresses);
-    const bool registers = name.empty()
-                               ? refers_to_device_code(linked, address, sizes.at(address), targets)
-                               : contains_any(name, {"__sti____cudaRegisterAll", "__cuda_module_ctor"});
-    (registers ? order : others).push_back(i);
-    is_late |= registers && has_other;
-    has_other |= !registers && name != "frame_dummy";  // That is the compiler's, in every program.
+  for (std::size_t i = 0; i < constructors.size(); ++i) {
+    if (is_registration[i]) {
+      order.push_back(i);
+      is_late |= has_passed_another;
+    } else {
+      others.push_back(i);
+      // Every program has the compiler's frame_dummy, which launches nothing.
+      has_passed_another |= constructors[i].name != "frame_dummy";
+    }
   }
+  if (!is_late) return {};
   append(order, others);
-  return is_late ? elf::reorder_pointers(linked, *array, order) : std::vector<Patch>{};
-}
-
-bool has_own_constructors(const elf::File& object, std::size_t fatbins) {
-  std::size_t count = 0;
-  for (const elf::Section& array : object.sections_starting_with(".init_array"))
-    count += array.data.size() / 8;
-  return count > fatbins;
+  return elf::reorder_pointers(linked, *array, order);
 }
 
 }  // namespace gpu_ld

@@ -77,7 +77,15 @@ std::string spelling_of_both(std::string_view name) {
 
 }  // namespace
 
-bool is_device_runtime_id(std::string_view id) { return contains(id, "_22_cuda_device_runtime_cu_"); }
+// An id ends in the first name that the source exports, or in a checksum of that. cudadevrt's source exports
+// none to the host, so its id has a checksum and then a process number. That sets it apart from a user's file
+// of that name.
+bool is_device_runtime_id(std::string_view id) {
+  const std::string_view rest = text_after(id, "_22_cuda_device_runtime_cu_", "");
+  constexpr std::size_t checksum = 8;
+  return rest.find_first_not_of("0123456789abcdef") == checksum &&
+         parse_number(rest.substr(checksum + 1)).has_value();
+}
 
 bool has_static_runtime(const elf::File& linked) {
   const auto names_driver = [](const elf::Section& section) {

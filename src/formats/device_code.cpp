@@ -106,21 +106,6 @@ CudaVersion version_of_lto(const Entry& entry) {
       ->second;
 }
 
-// Instructions that a relocation touches differ after linking. They are 16 bytes long, and before sm_70 8.
-bool has_same_instructions(const elf::File& module, const elf::Section& before, Bytes after) {
-  constexpr std::size_t instruction = 16;
-  if (before.data.size() != after.size()) return false;
-  std::set<std::size_t> relocated;
-  for (const Elf64_Rela& entry : module.relocations_of(before)) {
-    relocated.insert(entry.r_offset / instruction);
-  }
-  for (std::size_t at = 0; at < after.size(); at += instruction) {
-    if (relocated.contains(at / instruction)) continue;
-    if (before.data.substr(at, instruction) != after.substr(at, instruction)) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 std::vector<const Entry*> telling_entries(const fatbin::Fatbin& fatbin) {
@@ -216,28 +201,16 @@ unsigned virtual_architecture(const Entry& entry) {
   return note ? load<std::uint16_t>(note->data, field, "a cubin's note") : entry.architecture.number;
 }
 
-LinkedCode::LinkedCode(const Entry& linked) {
+// The note's strings are the tool's name, two about its version, and its options.
+Strings options_of_ptxas(const Entry& cubin) {
   std::string storage;
-  for (const elf::Section& text : elf::File(unpack(linked, storage)).sections_starting_with(".text.")) {
-    code_.emplace(text.name, text.data);
-  }
-}
-
-std::optional<std::string> LinkedCode::first_changed_function(const Entry& module) const {
-  std::string storage;
-  const elf::File before(unpack(module, storage));
-  for (const elf::Symbol& symbol : before.symbols().all()) {
-    // The image may rightly hold another module's copy of a weak or a local helper function.
-    const bool is_static_kernel = symbol.binding == STB_LOCAL && is_kernel(symbol);
-    if (symbol.type != STT_FUNC || !symbol.is_defined()) continue;
-    if (symbol.binding != STB_GLOBAL && !is_static_kernel) continue;
-    const elf::Section text = before.section(symbol.section);
-    const auto code = code_.find(text.name);
-    if (code != code_.end() && !has_same_instructions(before, text, code->second)) {
-      return std::string(symbol.name);
-    }
-  }
-  return std::nullopt;
+  const auto note = elf::File(unpack(cubin, storage)).find_section(".note.nv.tkinfo");
+  const Strings texts = split(note ? note->data : "", std::string_view("\0", 1));
+  const auto tool = std::ranges::find_if(texts, [](const std::string& text) {
+    return is_one_of(text, {"ptxas", "nvlink"});
+  });
+  if (texts.end() - tool < 4 || *tool != "ptxas") return {};
+  return split(tool[3], " ");
 }
 
 std::string_view without_static_prefix(std::string_view kernel) {

@@ -167,6 +167,41 @@ std::string rebind_symbols(Bytes object, const std::function<void(Symbol&)>& edi
   return copy;
 }
 
+// The data, the section names and the section headers go at the end, and all else stays where it is.
+std::string with_section(Bytes object, std::string_view name, Bytes data, std::uint64_t flags) {
+  const File file(object);
+  std::vector<Elf64_Shdr> headers;
+  for (std::uint32_t i = 0; i < file.section_count(); ++i) headers.push_back(file.section(i).header);
+  Elf64_Ehdr header = file.header();
+  const std::uint32_t names_index =
+      header.e_shstrndx == SHN_XINDEX ? headers.at(0).sh_link : header.e_shstrndx;
+  std::string names(file.section(names_index).data);
+
+  std::string copy(object);
+  Elf64_Shdr added{};
+  added.sh_name = add_string(names, name);
+  added.sh_type = SHT_PROGBITS;
+  added.sh_flags = flags;
+  added.sh_offset = copy.size();
+  added.sh_size = data.size();
+  added.sh_addralign = 1;
+  headers.push_back(added);
+  copy += data;
+
+  headers[names_index].sh_offset = copy.size();
+  headers[names_index].sh_size = names.size();
+  copy += names;
+  copy.resize(align_up(copy.size(), alignment));
+
+  // A count that does not fit the file's header is kept in the first section's.
+  const bool is_large = headers.size() >= SHN_LORESERVE;
+  header.e_shnum = is_large ? 0 : static_cast<std::uint16_t>(headers.size());
+  headers.front().sh_size = is_large ? headers.size() : 0;
+  header.e_shoff = copy.size();
+  for (const Elf64_Shdr& each : headers) copy += bytes_of(each);
+  return copy.replace(0, sizeof header, bytes_of(header));
+}
+
 // A pointer is its bytes in the array and, in a file that can be loaded anywhere, a relocation for that
 // place.
 std::vector<Patch> reorder_pointers(const File& file, const Section& array,

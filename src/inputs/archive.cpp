@@ -1,5 +1,6 @@
 #include "gpu_ld/inputs/archive.hpp"
 
+#include "gpu_ld/inputs/toolkit_library.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
 #include "gpu_ld/support/watch.hpp"
@@ -7,7 +8,10 @@
 
 namespace gpu_ld {
 
-Archive::Archive(std::string path, Bytes bytes, SymbolTable& table) : path_(std::move(path)), table_(&table) {
+Archive::Archive(std::string path, Bytes bytes, SymbolTable& table)
+    : path_(std::move(path)),
+      toolkit_library_(toolkit_library_in(path_, bytes).value_or("")),
+      table_(&table) {
   constexpr std::size_t large = 4 << 20;
   if (bytes.size() > large) expect_large_heap();
   std::vector<ar::IndexEntry> entries;
@@ -80,7 +84,9 @@ const Object& Archive::member(std::uint64_t offset) const {
   } catch (const Error&) {
     if (!modules_.empty()) throw;
   }
-  return members_.emplace(offset, read_object(std::move(origin), bytes, *table_)).first->second;
+  Object object = read_object(std::move(origin), bytes, *table_);
+  object.toolkit_library = toolkit_library_;
+  return members_.emplace(offset, std::move(object)).first->second;
 }
 
 std::vector<const Object*> Archive::members() const {

@@ -38,8 +38,8 @@ void Inputs::add_items() {
 }
 
 bool Inputs::is_all_read() const {
-  return opaque_scripts.empty() && std::ranges::none_of(sequence, [](const Input& input) {
-           if (input.is_missing()) return !is_c_runtime_library(input.name);
+  return opaque_scripts.empty() && std::ranges::none_of(sequence, [&](const Input& input) {
+           if (input.is_missing()) return !search.is_surely_of_libc(input.name);
            return input.object != nullptr &&
                   (input.object->is_unread() || input.object->kind == Object::Kind::foreign);
          });
@@ -114,10 +114,10 @@ void Inputs::add_library(const std::string& name, const InputState& state, std::
                 toolkit_library.value_or(""), name});
   }
   add_file(*path, state, words);
-  if (toolkit_library && !sequence.empty() && sequence.back().name == *path &&
-      !search.is_in_users_folder(*path)) {
-    sequence.back().unplaced = name;
-  }
+  if (sequence.empty() || sequence.back().name != *path) return;
+  // nvcc looks in its own folders before the system's, whatever the library.
+  const bool may_be_in_toolkit = !sequence.back().toolkit_library.empty() || request().as_nvcc;
+  if (may_be_in_toolkit && !search.is_in_users_folder(*path)) sequence.back().unplaced = name;
 }
 
 void Inputs::add_file(const std::string& path, const InputState& state, std::optional<WordRange> words) {

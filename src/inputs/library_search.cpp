@@ -23,6 +23,14 @@ bool is_c_runtime_library(std::string_view name) {
   return is_one_of(name, {"c", "m", "dl", "rt", "pthread", "util", "gcc", "gcc_s", "gcc_eh"});
 }
 
+bool LibrarySearch::is_surely_of_libc(const std::string& name) const {
+  if (!is_c_runtime_library(name)) return false;
+  Strings folders = folders_in_variable("LIBRARY_PATH");
+  append(folders, link_->linker_folders);
+  append(folders, script_folders_);
+  return !gpu_ld::find_file(folders, file_names(name, false, false));
+}
+
 std::string LibrarySearch::in_sysroot(const std::string& path) const {
   for (const std::string_view mark : {"=", "$SYSROOT"}) {
     if (path.starts_with(mark)) return link_->sysroot + path.substr(mark.size());
@@ -76,7 +84,7 @@ std::optional<std::string> LibrarySearch::find_any(const Strings& names, const I
 
 std::optional<std::string> LibrarySearch::find(const std::string& name, bool prefer_static, bool for_windows,
                                                const IsCompatible& is_compatible) const {
-  return find_any(file_names(name, prefer_static, for_windows), is_compatible, !is_c_runtime_library(name));
+  return find_any(file_names(name, prefer_static, for_windows), is_compatible, !is_surely_of_libc(name));
 }
 
 std::optional<std::string> LibrarySearch::find_file(const std::string& name) const {

@@ -3,6 +3,7 @@
 #include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/device_file.hpp"
 #include "gpu_ld/formats/lto.hpp"
+#include "gpu_ld/inputs/toolkit_library.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
 
 namespace gpu_ld {
@@ -33,6 +34,7 @@ void read_elf(Object& object, SymbolTable& table) {
   object.machine = file.header().e_machine;
   if (!file.is_object()) {
     object.kind = Object::Kind::shared;
+    object.toolkit_library = toolkit_library_in(object.origin.file, object.bytes).value_or("");
     add_symbols(object, file.symbols(SHT_DYNSYM).link_symbols(), table);
     return;
   }
@@ -51,6 +53,8 @@ void read_elf(Object& object, SymbolTable& table) {
   object.has_gcc_offload = !file.sections_starting_with(".gnu.offload_lto_").empty();
   const auto offloading = file.find_section(".llvm.offloading");
   object.has_clang_offload = offloading && contains(offloading->data, "nvptx");
+  if (const auto record = file.find_section(cuda::headers_section))
+    object.headers_version = CudaVersion::parse(record->data);
   if (std::ranges::any_of(symbols, concerns_gpu)) object.cuda = cuda::read(file);
 }
 
@@ -117,10 +121,15 @@ std::vector<std::string_view> Object::needed_libraries() const {
   return reading(origin.name(), [&] { return elf::File(bytes).dynamic_strings(DT_NEEDED); });
 }
 
+bool Object::has_device_code_section() const try {
+  return elf::File(bytes).find_section(".nvFatBinSegment").has_value();
+} catch (const Error&) {
+  return false;  // A damaged library is the linker's to judge.
+}
+
 bool Object::is_cuda_library() const try {
   const auto is_of_toolkit = [](std::string_view file) { return toolkit_library_name(file).has_value(); };
-  return is_shared() && (elf::File(bytes).find_section(".nvFatBinSegment") ||
-                         std::ranges::any_of(needed_libraries(), is_of_toolkit));
+  return is_shared() && (has_device_code_section() || std::ranges::any_of(needed_libraries(), is_of_toolkit));
 } catch (const Error&) {
   return false;  // A damaged library is the linker's to judge.
 }

@@ -23,6 +23,8 @@ Inputs Inputs::with_opaque_ones(Depth depth) && {
     has_opaque_input_ |= was_bitcode && input.object->kind == Object::Kind::foreign;
     if (machine == 0 && !input.object->is_shared()) machine = input.object->machine;
   }
+  // -dlink writes an object even if it has no input of its own to take the processor from.
+  if (machine == 0 && request().links_device_code_only()) machine = machine_of_host();
   for (Input& input : sequence) {
     if (input.object != nullptr && input.object->kind == Object::Kind::device_file)
       input.object = &as_module(*input.object);
@@ -59,14 +61,20 @@ const Object& Inputs::learn(const Input& input) const {
     return object;
   }
   const auto compiled = probes().compile_source(source);
-  return compiled ? readable(files_->add_compiled(object, *compiled)) : object;
+  if (!compiled) return object;
+  Object& learnt = files_->add_compiled(object, *compiled);
+  if (request().has_toolkit_headers && mentions_toolkit(learnt.bytes, false))
+    learnt.headers_version = probes().version_of_headers(source);
+  return readable(learnt);
+}
+
+std::uint16_t Inputs::machine_of_host() const {
+  if (is_for_windows) return coff::machine_x64;
+  return probes().machine().starts_with("aarch64") ? EM_AARCH64 : EM_X86_64;
 }
 
 const Object& Inputs::as_module(const Object& file) {
-  if (machine == 0)
-    machine = is_for_windows                              ? coff::machine_x64
-              : probes().machine().starts_with("aarch64") ? EM_AARCH64
-                                                          : EM_X86_64;
+  if (machine == 0) machine = machine_of_host();
   const std::string path = probes().workspace.unique_path(file.origin.file + ".o");
   device_file::write_module(path, machine,
                             reading(file.origin.name(), [&] { return device_file::as_fatbin(file.bytes); }));
@@ -88,7 +96,31 @@ const Object& Inputs::for_mingw(const Object& object) const {
   return *known->second;
 }
 
+const Object* Inputs::editable(const Object& member) const {
+  const Object& named = member.as_named();
+  const bool is_intermediate = named.has_gcc_lto || named.kind == Object::Kind::bitcode;
+  if (!is_intermediate || member.is_replaced) return member.kind == Object::Kind::elf ? &member : nullptr;
+  const auto path = probes().compile_intermediate_code(named.origin, named.bytes);
+  if (!path) return nullptr;
+  Object& compiled = files_->add_compiled(named, *path);
+  compiled.is_replaced = true;
+  compiled.has_gcc_lto = false;
+  return readable_[&named] = &compiled;
+}
+
+// gcc can do LTO on one object with whole-program code, as it does under nvcc. It then merges the
+// constructors of all objects, in an order of its own, which linking our compiled form would change.
+bool Inputs::is_left_to_lto(const Object& compiled) const {
+  const auto hides_cuda = [](const Input& input) {
+    return input.object != nullptr && input.object->as_named().has_gcc_lto &&
+           input.object->as_named().calls_cuda_registration;
+  };
+  return !compiled.origin.member && compiled.cuda.modules.empty() && compiled.cuda.images.empty() &&
+         compiled_.empty() && std::ranges::count_if(sequence, hides_cuda) == 1;
+}
+
 const Object& Inputs::readable(const Object& object) const {
+  if (const auto known = readable_.find(&object); known != readable_.end()) return *known->second;
   if (may_ask_host_ && object.kind == Object::Kind::coff && !object.cuda.empty()) return for_mingw(object);
   // With gcc's -flto, CUDA code hides in top-level assembly, and two such objects clash on its label. So the
   // host links the compiled form.
@@ -102,7 +134,7 @@ const Object& Inputs::readable(const Object& object) const {
   }
   if (const auto path = probes().compile_intermediate_code(object.origin, object.bytes)) {
     Object& compiled = files_->add_compiled(object, *path);
-    compiled.is_replaced |= hides_cuda;
+    compiled.is_replaced |= hides_cuda && !is_left_to_lto(compiled);
     compiled.has_gcc_lto = false;
     known->second = &compiled;
   } else if (!hides_cuda) {

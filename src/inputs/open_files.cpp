@@ -22,19 +22,20 @@ OpenFiles::File* OpenFiles::map(const std::string& path) {
 }
 
 Input OpenFiles::open(const std::string& path) {
-  Input input{.name = path, .toolkit_library = toolkit_library_name(file_name_of(path)).value_or("")};
+  Input input{.name = path};
   File* file = map(path);
   const Bytes bytes = file != nullptr ? file->mapping.bytes() : Bytes{};
   if (file != nullptr && ar::has_magic(bytes)) {
     if (file->archive == nullptr) file->archive = &archives_.emplace_back(path, bytes, symbols);
     input.kind = Input::Kind::archive;
     input.archive = file->archive;
+    input.toolkit_library = file->archive->toolkit_library();
     return input;
   }
   const bool is_known = file != nullptr && file->shared != nullptr;
   input.object = is_known ? file->shared : &keep(read_object({path}, bytes, symbols));
   if (file != nullptr && input.object->is_shared()) file->shared = input.object;
-  if (!input.object->is_shared()) input.toolkit_library.clear();  // cuda.o is the user's.
+  input.toolkit_library = input.object->toolkit_library;
   return input;
 }
 
@@ -54,6 +55,7 @@ Object& OpenFiles::add_compiled(const Object& original, const std::string& path)
   object.original = &original.as_named();
   object.compiled = path;
   object.is_replaced = original.is_replaced;
+  object.toolkit_library = original.toolkit_library;
   return object;
 }
 

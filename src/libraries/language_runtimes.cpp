@@ -27,8 +27,9 @@ std::optional<std::string> why_library_needs_cxx(const Inputs& inputs, const Res
   for (const Taken& taken : resolution.taken) {
     const Object& library = *taken.object;
     if (!library.is_shared() || !library.is_cuda_library() ||
-        std::ranges::any_of(library.needed_libraries(),
-                            [](std::string_view name) { return contains(name, "c++"); }))
+        std::ranges::any_of(library.needed_libraries(), [](std::string_view name) {
+          return starts_with_any(name, {"libstdc++.so", "libc++.so"});
+        }))
       continue;
     for (const Symbol& symbol : library.symbols) {
       if (resolution[symbol.id].is_undefined() && is_cxx_runtime_symbol(inputs.name_of(symbol.id)))

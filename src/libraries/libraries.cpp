@@ -203,9 +203,6 @@ class Chooser {
           "the line names {}, so --gpu-cudart is ignored: an output can have only one CUDA runtime",
           named.name)});
     }
-    if (const auto major = parse_number(text_after(file_name_of(real_path(named.name)), ".so.", "."))) {
-      result_.runtime_version = {static_cast<unsigned>(*major), named.name};
-    }
     add_for_needs();
   }
 
@@ -267,7 +264,7 @@ class Chooser {
           {input.toolkit_library, input.name, "named on the command line", input.archive == nullptr, false});
     }
     append(result_.chosen, language_runtimes(inputs_, resolution_));
-    note_sealed_runtime();
+    note_runtime_in_use();
   }
 
   // cudadevrt calls the runtime, so it goes first.
@@ -278,17 +275,19 @@ class Chooser {
       append(result_.chosen, language_runtimes(inputs_, resolution_));
   }
 
-  // A runtime in a sealed object comes before ours, and so serves the whole output.
-  void note_sealed_runtime() {
+  // The runtime that serves the output need not be the toolkit's: the line may name one, a folder of the line
+  // may hold one, and one in a sealed object comes before ours.
+  void note_runtime_in_use() {
     const auto call = inputs_.symbols().find("cudaGetLastError");
-    const Object* definer = call ? resolution_[*call].definer : nullptr;
-    if (definer == nullptr || !definer->cuda.is_sealed) return;
-    result_.has_static_runtime = true;
-    for (const Symbol& symbol : definer->symbols) {
-      if (const auto major =
-              parse_number(text_after(inputs_.name_of(symbol.id), cuda::sealed_runtime_prefix, "")))
-        result_.runtime_version = {static_cast<unsigned>(*major), definer->origin.name(), true};
-    }
+    const Object* runtime = call ? resolution_[*call].definer : nullptr;
+    if (runtime == nullptr) return;
+    result_.has_static_runtime = !runtime->is_shared();
+    const std::optional<unsigned> major = major_version_of_runtime(inputs_, *runtime, choice_.toolkit);
+    if (!major) return;
+    result_.runtime_version = {
+        .major = *major,
+        .named_file = runtime->cuda.is_sealed ? runtime->origin.name() : runtime->origin.file,
+        .is_sealed = runtime->cuda.is_sealed};
   }
 
   const Inputs& inputs_;

@@ -35,7 +35,7 @@ std::vector<Need> find_needs(const Inputs& inputs, const Resolution& resolution)
     if (inputs.is_for_windows ? state.user == nullptr : !state.is_undefined()) continue;
     const Family* family = family_of_symbol(coff::undecorated(inputs.name_of(symbol), inputs.machine));
     if (family == nullptr) continue;
-    if (state.definer != nullptr && !toolkit_library_name(file_name_of(state.definer->origin.file))) continue;
+    if (state.definer != nullptr && state.definer->toolkit_library.empty()) continue;
     const Need need{symbol, family, state.user,
                     inputs.request().is_static() || static_toolkit_library_of(state.user)};
     if (!is_left_to_loader(inputs, need)) needs.push_back(need);
@@ -51,8 +51,8 @@ std::vector<Need> find_needs(const Inputs& inputs, const Resolution& resolution)
 }
 
 std::optional<std::string> static_toolkit_library_of(const Object* object) {
-  if (object == nullptr || !object->origin.member) return std::nullopt;
-  return toolkit_library_name(file_name_of(object->origin.file));
+  if (object == nullptr || !object->origin.member || object->toolkit_library.empty()) return std::nullopt;
+  return object->toolkit_library;
 }
 
 const Object* first_with_cuda(const Resolution& resolution) {
@@ -72,6 +72,11 @@ bool lacks_toolkit_library(const Inputs& inputs) {
 
 bool is_plainly_cuda(const Inputs& inputs, const Resolution& resolution) {
   if (inputs.is_for_windows) return first_with_modules(resolution) != nullptr;
+  // nvcc would find any library that lies in the toolkit's folders.
+  const auto is_not_found = [&](const Input& input) {
+    return input.is_missing() && !inputs.search.is_surely_of_libc(input.name);
+  };
+  if (inputs.request().as_nvcc && std::ranges::any_of(inputs.sequence, is_not_found)) return true;
   return first_with_cuda(resolution) != nullptr || (inputs.request().nvcc && lacks_toolkit_library(inputs)) ||
          uses_named_library(inputs, resolution);
 }

@@ -27,11 +27,26 @@ std::optional<std::string> run_path_for(const std::string& library) {
 bool has_empty_entry(const RunPath& path) { return contains(fmt::format(":{}:", path.list), "::"); }
 
 // GNU's linkers take the run path from this variable, but only if the line gives none.
-Strings inherited_run_path(const Probes& probes) {
-  const Strings folders = split(variable("LD_RUN_PATH"), ":");
-  const bool is_used = !folders.empty() && probes.request.link.run_paths.empty() &&
-                       is_one_of(probes.linker(), {Linker::bfd, Linker::gold});
-  return is_used ? folders : Strings{};
+std::string inherited_run_path(const Probes& probes) {
+  std::string list = variable("LD_RUN_PATH");
+  if (list.empty() || !probes.request.link.run_paths.empty()) return {};
+  return is_one_of(probes.linker(), {Linker::bfd, Linker::gold}) ? list : "";
+}
+
+// pip builds a wheel with a toolkit that it has installed there. Once that is gone, anyone may create the
+// folder.
+bool is_in_temporary_folder(const std::string& folder) {
+  const std::string temporary = real_path(variable("TMPDIR").empty() ? "/tmp" : variable("TMPDIR"));
+  return (folder + "/").starts_with(temporary + "/");
+}
+
+// The toolkit's stub of the driver is called libcuda.so, under which name nothing loads it. But people give
+// it the driver's name too, to get a link through.
+bool has_loadable_stub_of_driver(const std::string& folder) {
+  const std::string path = path_join(folder, "libcuda.so.1");
+  constexpr std::uint64_t least_size_of_driver = 1 << 20;
+  return is_file(path) && status_of(path).value_or(FileStatus{}).size < least_size_of_driver &&
+         is_same_file(path, path_join(parent_of(real_path(path)), "libcuda.so"));
 }
 
 }  // namespace
@@ -42,8 +57,7 @@ RunPaths plan_run_paths(const Probes& probes, const std::vector<Library>& librar
   Strings known;
   for (const RunPath& path : theirs) append(known, split(path.list, ":"));
   for (const std::string& folder : known) {
-    const Strings parts = split(real_path(folder), "/");
-    if (parts.empty() || parts.back() != "stubs") continue;
+    if (!has_loadable_stub_of_driver(folder)) continue;
     plan.warnings.push_back(
         {fmt::format("the run path {} leads to stubs, which are for linking only", folder),
          {"a program that loads libcuda from there finds no GPU; remove that -rpath"}});
@@ -53,7 +67,7 @@ RunPaths plan_run_paths(const Probes& probes, const std::vector<Library>& librar
   for (const Library& library : libraries) {
     const bool is_wanted = library.is_shared_file() && !probes.request.options.no_rpath;
     const auto folder = is_wanted ? run_path_for(library.path) : std::nullopt;
-    if (!folder || is_one_of(*folder, known)) continue;
+    if (!folder || is_one_of(*folder, known) || is_in_temporary_folder(*folder)) continue;
     known.push_back(*folder);
     // The loader would cut it in two at a colon, of which the second is relative, and would expand $LIB.
     if (contains_any(*folder, {":", "$ORIGIN", "$LIB", "$PLATFORM", "${"})) {
@@ -73,9 +87,9 @@ RunPaths plan_run_paths(const Probes& probes, const std::vector<Library>& librar
     for (const std::string& folder : std::exchange(ours, {})) append(words, {"-rpath", folder});
     if (!path.list.empty()) append(words, {"-rpath", path.list});
   }
-  for (const Strings& folders : {inherited_run_path(probes), ours}) {
-    for (const std::string& folder : folders) append(plan.flags, linker_option("-rpath", folder));
-  }
+  if (const std::string inherited = inherited_run_path(probes); !inherited.empty())
+    append(plan.flags, linker_option("-rpath", inherited));
+  for (const std::string& folder : ours) append(plan.flags, linker_option("-rpath", folder));
   return plan;
 }
 

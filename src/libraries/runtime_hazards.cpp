@@ -16,12 +16,15 @@ constexpr auto options = "protect_shadow_gap=0\0\0\0\0"sv;
 std::vector<Message> check_runtime_hazards(const Inputs& inputs, const Resolution& resolution,
                                            const std::vector<Library>& libraries) {
   std::vector<Message> findings;
-  if (inputs.request().is_static() && std::ranges::any_of(libraries, &Library::is_cudart)) {
-    findings.push_back(
-        {"a program linked with -static crashes when the CUDA runtime loads the GPU's driver, which is a "
-         "shared library",
-         {"drop -static; the CUDA runtime is static without it, and -static-libstdc++ -static-libgcc do the "
-          "same for C++"}});
+  // The runtime is on every CUDA line, but the linker takes it only if something calls it.
+  const auto is_runtime = [](const Object& object) { return object.toolkit_library == "cudart"; };
+  if (inputs.request().is_static() && !inputs.request().makes_shared_library() &&
+      std::ranges::any_of(libraries, &Library::is_cudart) && resolution.first_taken(is_runtime) != nullptr) {
+    findings.push_back(refusal(
+        "a program linked with -static crashes when the CUDA runtime loads the GPU's driver, which is a "
+        "shared library",
+        {"drop -static; the CUDA runtime is static without it, and -static-libstdc++ -static-libgcc do the "
+         "same for C++"}));
   }
   for (const Taken& taken : resolution.taken) {
     const std::string& library = inputs.sequence[taken.position].toolkit_library;
@@ -46,14 +49,18 @@ std::vector<Message> check_runtime_hazards(const Inputs& inputs, const Resolutio
 SanitizerOptions plan_sanitizer_options(const Inputs& inputs, const Resolution& resolution) {
   const Request& request = inputs.request();
   const auto state_of = [&](const char* name) { return resolution[inputs.symbol(name)]; };
+  const auto file_defining = [&](const char* name) {
+    const Object* definer = inputs.first_definer(inputs.symbol(name));
+    return definer != nullptr ? definer->origin.file : "";
+  };
   if (request.makes_shared_library() ||
       (!request.sanitizes_addresses() && !state_of("__asan_init").is_needed))
     return {};
   // The sanitizer's own definition is beside its other functions, and is meant to be overridden.
   const Resolution::State theirs = state_of("__asan_default_options");
-  if (theirs.is_defined &&
-      (theirs.definer == nullptr || !contains(file_name_of(theirs.definer->origin.file), "asan.") ||
-       theirs.kind == LinkSymbol::Kind::defined)) {
+  const bool is_sanitizers_own =
+      theirs.definer != nullptr && theirs.definer->origin.file == file_defining("__asan_init");
+  if (theirs.is_defined && !is_sanitizers_own) {
     if (theirs.definer == nullptr || contains(theirs.definer->bytes, "protect_shadow_gap")) return {};
     return {.warning = Message{
                 fmt::format("{} sets AddressSanitizer's default options, and with those cudaMalloc will fail",

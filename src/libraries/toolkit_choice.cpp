@@ -51,6 +51,13 @@ std::vector<Build> read_builds(const Inputs& inputs, const Resolution& resolutio
   return builds;
 }
 
+Strings folders_of_link(const Inputs& inputs) {
+  Strings folders = inputs.request().link.driver_folders;
+  append(folders, inputs.probes().library_folders());
+  append(folders, inputs.request().link.linker_folders);
+  return folders;
+}
+
 Message too_old(const Build& build, const std::string& ours) {
   return refusal(
       fmt::format("{} was built with CUDA {}, which is newer than {}", build.object->origin.name(),
@@ -75,6 +82,26 @@ std::optional<Message> check_changed_functions(const Inputs& inputs, const Build
 
 }  // namespace
 
+std::optional<unsigned> major_version_of_runtime(const Inputs& inputs, const Object& runtime,
+                                                 const std::optional<Toolkit>& toolkit) {
+  if (runtime.is_shared()) {
+    const auto sonames = elf::File(runtime.bytes).dynamic_strings(DT_SONAME);
+    return sonames.empty() ? std::nullopt : parse_number(text_after(sonames.front(), ".so.", "."));
+  }
+  std::set<std::string_view> defined;
+  for (const Symbol& symbol : runtime.symbols) {
+    const std::string_view name = inputs.name_of(symbol.id);
+    if (name.starts_with(cuda::sealed_runtime_prefix))
+      return parse_number(name.substr(cuda::sealed_runtime_prefix.size()));
+    if (is_definition(symbol.kind)) defined.insert(name);
+  }
+  // A static runtime holds no version that can be read, but each major version has dropped some functions.
+  if (defined.contains("cudaBindTexture")) return 11;
+  if (defined.contains("cudaThreadSynchronize")) return 12;
+  if (!defined.contains("__cudaGetKernel")) return std::nullopt;  // It is somebody's stand-in.
+  return std::max(13U, toolkit ? toolkit->version.major : 0);
+}
+
 bool wants_toolkit(const Inputs& inputs, const Resolution& resolution) {
   const Request& request = inputs.request();
   // From Linux, the import libraries are in another toolkit than the one that we can run.
@@ -93,10 +120,24 @@ ToolkitChoice choose_toolkit(const Inputs& inputs, const Resolution& resolution,
   if (inputs.is_for_windows && !runs_on_windows && !has_nvcc(wanted.folder)) wanted.folder.clear();
   if (const auto& nvcc = inputs.request().real_nvcc) wanted.first_nvcc = nvcc->program;
   for (const Build& build : builds) wanted.objects = std::max(wanted.objects, std::optional(build.version));
+  // Headers suit any runtime of their major version.
+  for (const Taken& taken : resolution.taken) {
+    const auto& version = taken.object->headers_version;
+    if (!version) continue;
+    builds.push_back({taken.object, *version});
+    wanted.objects = std::max(wanted.objects, std::optional(CudaVersion{version->major, 0}));
+  }
+  wanted.link_folders = [&] { return folders_of_link(inputs); };
   for (const Input& input : inputs.sequence) {
     if (!input.toolkit_library.empty() && is_file(input.name)) wanted.named_libraries.push_back(input.name);
   }
-  return {inputs.probes().find_toolkit(wanted), std::move(builds)};
+  std::optional<Toolkit> toolkit = inputs.probes().find_toolkit(wanted);
+  // nvcc finds the runtime with -l, so for gpu-nvcc the line's folders come first.
+  if (toolkit && inputs.request().as_nvcc) {
+    const Strings& folders = inputs.request().link.driver_folders;
+    toolkit->library_folders.insert(toolkit->library_folders.begin(), folders.begin(), folders.end());
+  }
+  return {std::move(toolkit), std::move(builds)};
 }
 
 const Toolkit& require_toolkit(const ToolkitChoice& choice, const Resolution& resolution) {

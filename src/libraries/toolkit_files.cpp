@@ -17,6 +17,19 @@ std::optional<std::string> find_in_toolkit(const Toolkit& toolkit, const Input& 
   return std::nullopt;
 }
 
+// Whether the toolkit's file at `path` is to be linked, though the linker has `found` one in the system's
+// folders.
+bool takes_the_place_of(const Inputs& inputs, const Toolkit& toolkit, const std::string& path,
+                        const Input& found) {
+  if (is_same_file(path, found.name) || file_name_of(parent_of(path)) == "stubs") return false;
+  if (found.toolkit_library.empty()) {
+    const auto holds_it = [&](const std::string& folder) { return is_same_file(folder, parent_of(path)); };
+    return std::ranges::any_of(folders_of_nvcc(toolkit, inputs.probes().answers).libraries, holds_it);
+  }
+  // NCCL and cuDNN have releases of their own, so the system's copy is as good as any.
+  return inputs.request().nvcc || !ships_apart_from_toolkit(found.toolkit_library);
+}
+
 }  // namespace
 
 const Input* named_library(const Inputs& inputs, std::string_view library) {
@@ -58,9 +71,7 @@ std::optional<std::string> locate_sibling(const Inputs& inputs, const Object* us
 std::optional<Library> supply_from_toolkit(const Inputs& inputs, const Toolkit& toolkit, const Input& input) {
   const auto path = input.is_added ? std::nullopt : find_in_toolkit(toolkit, input);
   if (!path) return std::nullopt;
-  if (!input.is_missing() && (is_same_file(*path, input.name) || file_name_of(parent_of(*path)) == "stubs")) {
-    return std::nullopt;
-  }
+  if (!input.is_missing() && !takes_the_place_of(inputs, toolkit, *path, input)) return std::nullopt;
   Library library{input.unplaced, *path, "named on the command line, and found in the toolkit",
                   inputs.open(*path).archive == nullptr, false};
   if (contains(file_name_of(*path), ".so.") && !input.unplaced.starts_with(':')) {

@@ -34,11 +34,6 @@ Strings cuda_within_reach(const Link& link) {
         (is_library && archive->involvement() == Archive::Involvement::holds_cuda))
       files.push_back(archive->path());
   }
-  Strings holders;
-  for (const auto& [name, bytes] : users_libraries(link)) {
-    if (elf::File(bytes).find_section(".nvFatBinSegment")) holders.push_back(name);
-  }
-  if (holders.size() > 1) append(files, holders);
   return files;
 }
 
@@ -64,6 +59,7 @@ Expectations expectations_of(const Link& link, const DevicePlan& device,
   };
   return {
       .may_await_device_link = link.request().skips_device_link() && link.request().makes_shared_library(),
+      .may_export_dropped_kernels = device.drops_exported_kernels,
       .unforeseen_sources =
           link.libraries.concern == Concern::cuda ? "" : listing(cuda_within_reach(link), 3),
       .if_not_offloaded = std::move(if_not_offloaded),

@@ -23,10 +23,11 @@ struct Edits {
 class Editor {
  public:
   Editor(const Link& link, const HostNeeds& needs)
-      : inputs_(link.inputs),
+      : link_(link),
+        inputs_(link.inputs),
         selection_(link.selection),
         sharing_(link.sharing),
-        has_static_runtime_(link.libraries.has_static_runtime),
+
         needs_(needs),
         workspace_(link.inputs.probes().workspace) {}
 
@@ -92,8 +93,10 @@ class Editor {
     for (const SelectedModule& module : selection_.modules) {
       if (is_device_only) references.symbols.push_back({module.module->wrapper_symbol()});
     }
-    if (is_device_only)
-      references.sections.push_back({std::string(cuda::digest_section), {*needs_.device.digest}, 0});
+    if (is_device_only) {
+      references.sections.push_back({std::string(cuda::digest_section), {needs_.device.record->digest}, 0});
+      references.sections.push_back({std::string(cuda::options_section), {needs_.device.record->options}, 0});
+    }
     // These hide a device link of the user's, so that no other library interposes on its functions.
     for (const ExistingLink& link : needs_.device.existing_links) {
       for (const std::string_view id : link.object->cuda.registered_ids) {
@@ -101,8 +104,7 @@ class Editor {
           references.symbols.push_back({fmt::format("{}{}", cuda::register_prefix, id)});
       }
     }
-    if (needs_.kind == LinkKind::final && inputs_.request().makes_shared_library() && has_static_runtime_)
-      append(references.symbols, bind_own_kernels(inputs_, selection_.resolution));
+    if (needs_.kind == LinkKind::final) append(references.symbols, bind_own_kernels(link_));
     if (needs_.seal) {
       references.sections = needs_.seal->marks.sections;
       append(references.symbols, needs_.seal->marks.symbols);
@@ -182,7 +184,12 @@ class Editor {
   void extract_members() {
     std::vector<const Object*> members;
     for (const ExistingLink& link : needs_.device.existing_links) {
-      if (link.is_kept() && selection_.resolution.find(link.object) == nullptr)
+      // The linker finds it by itself if one of its modules comes no later than its archive.
+      const auto leads_to_it = [&](const SelectedModule& module) {
+        return module.position <= link.position && link.lists(module);
+      };
+      if (link.is_kept() && selection_.resolution.find(link.object) == nullptr &&
+          std::ranges::none_of(selection_.modules, leads_to_it))
         members.push_back(link.object);
     }
     for (const Input& input : inputs_.sequence) {
@@ -213,8 +220,12 @@ class Editor {
   }
 
   void add_symbols() {
-    for (const SymbolId symbol : selection_.demands.needed)
+    const auto& pulled = selection_.demands.pulled_by_device_link;
+    for (const SymbolId symbol : selection_.demands.needed) {
+      // A -u would have the member taken sooner than under gcc, and its constructors run in another order.
+      if (pulled.contains(symbol) && !is_replaced_link(pulled.at(symbol))) continue;
       edits_.needed_symbols.emplace_back(inputs_.name_of(symbol));
+    }
     // Bindings go in a script, because GNU ld's --defsym would read a name such as `add` as a hexadecimal
     // number.
     std::string script;
@@ -225,10 +236,10 @@ class Editor {
     edits_.scripts = {edits_.job.files.texts.emplace_back(workspace_.path("bindings.ld"), script).first};
   }
 
+  const Link& link_;
   const Inputs& inputs_;
   const Selection& selection_;
   const Sharing& sharing_;
-  bool has_static_runtime_;
   const HostNeeds& needs_;
   Workspace& workspace_;
   Edits edits_;
@@ -274,14 +285,10 @@ Strings arguments_for_gcc(const Link& link, const HostNeeds& needs, const Edits&
 
 // From 9.4 on, GHC leaves out -no-pie when it is given -pgml, though its runtime is not position-independent.
 std::vector<Addition> additions_for_ghc(const Request& request) {
-  const auto is_runtime = [](const LinkItem& item) {
-    return contains(item.name, "HSrts") &&
-           starts_with_any(file_name_of(item.name), {"HSrts", "libHSrts", ":libHSrts"});
-  };
   std::vector<Addition> additions;
   if (request.link.output_kind == OutputKind::program && !request.wrapped && !runs_on_windows &&
       request.last_of({Effect::pie, Effect::static_pie, Effect::no_pie}) == nullptr &&
-      std::ranges::any_of(request.link.items, is_runtime))
+      request.haskell == Haskell::runtime)
     additions.push_back({{"-no-pie"}, "GHC's runtime needs it, and GHC omits it under -pgml"});
   if (request.restores_no_as_needed)
     additions.push_back({{}, "the line starts with -Wl,--no-as-needed, which GHC omits under -pgml"});

@@ -6,8 +6,7 @@
 namespace gpu_ld {
 namespace {
 
-Sharing sharing_of(const Inputs& inputs, const Resolution& resolution,
-                   const std::function<Toolkit()>& toolkit) {
+Sharing sharing_of(const Inputs& inputs, const Resolution& resolution) {
   std::optional<bool> prunes;
   Strings launched;
   const auto may_be_dropped = [&](const std::string& kernel) {
@@ -17,7 +16,7 @@ Sharing sharing_of(const Inputs& inputs, const Resolution& resolution,
     }
     return *prunes && !is_used_by_host(kernel, launched);
   };
-  return plan_sharing(inputs, resolution, may_be_dropped, toolkit);
+  return plan_sharing(inputs, resolution, may_be_dropped);
 }
 
 }  // namespace
@@ -31,8 +30,8 @@ Link settle_link(Inputs named, Inputs::Depth depth) {
   Libraries libraries;
   for (;;) {
     Resolution resolution = resolve_symbols(inputs, demands);
-    const auto toolkit = [&] { return require_toolkit(choose_toolkit(inputs, resolution), resolution); };
-    Demands members = demand_members(inputs, resolution, demands, for_host, toolkit);
+
+    Demands members = demand_members(inputs, resolution, demands, for_host);
     const bool has_all_members = members.empty();
     const bool is_first_for_device = members.is_for_device && !for_host;
     demands.add(std::move(members));
@@ -43,7 +42,7 @@ Link settle_link(Inputs named, Inputs::Depth depth) {
 
     // These two follow from the user's files alone, so they are settled before any of the toolkit's is added.
     if (!choice) {
-      sharing = sharing_of(inputs, resolution, toolkit);
+      sharing = sharing_of(inputs, resolution);
       const std::size_t known = demands.for_libraries.size();
       for (const auto& [user, symbol] : sharing.unresolved) demands.for_libraries.emplace(symbol, user);
       if (demands.for_libraries.size() != known) continue;

@@ -4,6 +4,7 @@
 #include "gpu_ld/libraries/msvc_runtime.hpp"
 #include "gpu_ld/libraries/runtime_hazards.hpp"
 #include "gpu_ld/plan/expectations.hpp"
+#include "gpu_ld/plan/registration_order.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -45,20 +46,20 @@ std::optional<DeviceCodeSize> size_of_device_code(const Link& link) {
   return size;
 }
 
-// A shared library may leave symbols undefined, so the linker says nothing of these.
+// A shared library may leave symbols undefined, so the linker says nothing of a function that the runtime no
+// longer has. Any other name may be meant for the program that loads the library.
 std::vector<Message> check_needs_of_library(const Link& link) {
-  std::vector<Message> warnings;
-  Strings told;
-  for (const Need& need : find_needs(link.inputs, link.resolution())) {
-    const bool is_runtime = need.family->is_runtime();
-    if (need.user == nullptr || (is_runtime && link.request().options.cudart == Cudart::none)) continue;
-    const auto message = explain_missing_symbol(link.inputs, link.resolution(), link.choice.toolkit,
-                                                link.libraries, need.symbol);
-    if (!message || is_one_of(need.family->title, told)) continue;
-    warnings.push_back({message->text, message->notes, is_runtime});
-    told.emplace_back(need.family->title);
+  if (link.request().options.cudart == Cudart::none) return {};
+  const Inputs& inputs = link.inputs;
+  for (const Need& need : find_needs(inputs, link.resolution())) {
+    const auto removal = removal_of(inputs.name_of(need.symbol));
+    if (need.user == nullptr || !need.family->is_runtime() || !removal) continue;
+    if (removal->is_renamed && inputs.first_definer(inputs.symbol(removal->replacement)) == nullptr) continue;
+    if (const auto message = explain_missing_symbol(inputs, link.resolution(), link.choice.toolkit,
+                                                    link.libraries, need.symbol))
+      return {refusal(message->text, message->notes)};
   }
-  return warnings;
+  return {};
 }
 
 // What a program or a shared library needs beyond its device link.
@@ -165,9 +166,24 @@ Plan make_plan(const Link& link) {
   if (is_one_of(kind, {final, sealed}) || (kind == windows && link.request().is_final()) ||
       (is_one_of(kind, {host_watched, recompiled}) && link.request().is_final()))
     expected = expectations_of(link, device, finish.if_not_offloaded);
-  return {
-      kind, output,      warnings,           std::move(device), libraries, additions, std::move(host_link),
-      seal, finish.size, std::move(expected)};
+  const auto has_modules = [](const Archive* archive) { return !archive->modules().empty(); };
+  const bool may_change = device.hides_needs && (link.sharing.has_lenders || !device.existing_links.empty() ||
+                                                 std::ranges::any_of(link.inputs.archives(), has_modules));
+  Plan plan{.kind = kind,
+            .output = output,
+            .warnings = warnings,
+            .device = std::move(device),
+            .may_change = may_change,
+            .libraries = libraries,
+            .additions = additions,
+            .host_link = std::move(host_link),
+            .seal = seal,
+            .size = finish.size,
+            .expected = std::move(expected),
+            .order_constructors = {}};
+  if (kind == final)
+    plan.order_constructors = [&link](const elf::File& file) { return order_constructors(link, file); };
+  return plan;
 }
 
 }  // namespace gpu_ld

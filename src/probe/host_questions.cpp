@@ -79,6 +79,9 @@ std::string Probes::machine() const {
 
 unsigned Probes::host_version() const { return leading_number(ask({"-dumpversion"})); }
 
+// Other compilers mention gcc's version too, though not at the start of a line.
+bool Probes::host_is_gcc() const { return contains(ask_driver(), "\ngcc version "); }
+
 bool Probes::host_is_clang() const { return contains(ask_driver(), "clang version "); }
 
 // Such as x86_64-w64-mingw32 or x86_64-pc-windows-gnu.

@@ -96,6 +96,17 @@ bool Probes::may_call_toolkit(const LinkerWord& source) const {
   return mentions_toolkit(run_on_source(source, {"-E", "-P", "-g0"}).output, true);
 }
 
+// The macro is 12090 for CUDA 12.9.
+std::optional<CudaVersion> version_in_macros(std::string_view macros) {
+  const auto number = parse_number(trim(text_after(macros, "#define CUDART_VERSION ", "\n")));
+  if (!number) return std::nullopt;
+  return CudaVersion{static_cast<unsigned>(*number / 1000), static_cast<unsigned>(*number % 1000 / 10)};
+}
+
+std::optional<CudaVersion> Probes::version_of_headers(const LinkerWord& source) const {
+  return version_in_macros(run_on_source(source, {"-E", "-dM"}).output);
+}
+
 std::optional<std::string> Probes::compile_source(const LinkerWord& source) const {
   std::string object = workspace.unique_path("symbols.o");
   if (run_on_source(source, {"-c", "-g0", "-o", object}).status != 0) return std::nullopt;
@@ -156,35 +167,6 @@ std::vector<Origin> Probes::trace_link(const TraceRequest& trace) const {
     if (origin && !origin->file.starts_with(workspace.folder())) read.push_back(std::move(*origin));
   }
   return read;
-}
-
-Strings Probes::undefined_on_device(const Toolkit& toolkit, NvlinkRequest link) const {
-  Hasher modules;
-  Architectures candidates;
-  for (const NvlinkModule& input : link.modules) {
-    modules.field(input.module->code.bytes);
-    for (const fatbin::Entry& entry : input.module->code.entries) candidates.push_back(entry.architecture);
-  }
-  const std::vector<unsigned> supported = supported_architectures(toolkit, answers);
-  const auto target = std::ranges::find_if(candidates, [&](Architecture candidate) {
-    const auto serves = [&](const NvlinkModule& input) { return input.module->code.serves(candidate); };
-    return is_one_of(candidate.number, supported) && std::ranges::all_of(link.modules, serves);
-  });
-  if (target == candidates.end()) return {};
-  link.product = NvlinkRequest::Product::trial;
-  link.targets = {*target};
-
-  const auto try_link = [&] {
-    const std::string folder = workspace.unique_path("trial");
-    make_folders(folder);
-    const Finished finished =
-        *run_job(plan_nvlink(toolkit, host, answers, folder, link).job, Capture::everything).front();
-    return join(undefined_symbols_in(finished.output + finished.errors), "\n") +
-           (finished.status == 0 ? "\n" : "");
-  };
-  return split(
-      answers.recall({"undefined functions and variables", toolkit.release, modules.digest()}, try_link),
-      "\n");
 }
 
 }  // namespace gpu_ld

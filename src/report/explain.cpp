@@ -131,11 +131,12 @@ Explanation explain(const CompilePlan& compiles, const Link& link, const Plan& p
     const char* verdict =
         existing.was_wrong ? "a device link that does not fit: " : "a device link that ours replaces: ";
     if (!existing.is_kept())
-      explanation.left_out.push_back({existing.object->origin, verdict + existing.why_replaced});
+      explanation.left_out.push_back({existing.object->origin, verdict + existing.reason});
   }
   const Options& options = link.request().options;
   explanation.cache.folder = options.cache;
   for (const DeviceLink& device_link : plan.device.links) {
+    if (!device_link.given_image.empty()) continue;
     using enum Cache::State;
     const bool is_off = device_link.key.empty();
     const Cache cache(options.cache, options.cache_size);

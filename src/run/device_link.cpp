@@ -27,7 +27,7 @@ Outcome outcome_of(const Job& job, const Results& results) {
     const auto& result = results[i];
     if (!result || result->status == 0) continue;
     return {result->status, result->signal, Outcome::Tool::nvlink, job.steps[i].purpose,
-            with_users_names(messages_of(*result), job.stand_ins)};
+            messages_of(*result)};
   }
   return {};
 }
@@ -66,39 +66,77 @@ bool was_linked_from_its_key(const DeviceLink& link) {
 
 class Run {
  public:
-  Run(const DeviceLink& link, const Options& options)
+  Run(const DeviceLink& link, const Probes& probes)
       : link_(link),
-        options_(options),
-        cache_(options.cache, options.cache_size),
+        options_(probes.request.options),
+        answers_(probes.answers),
+        workspace_name_(probes.workspace.folder()),
+        cache_(options_.cache, options_.cache_size),
         parts_(link.job.steps.size()) {}
 
   Outcome run() && {
     make_folders(link_.folder);
-    if (const auto hit = link_.key.empty() ? std::nullopt : cache_.restore(link_.key, link_.image_object)) {
-      write_stub_from(hit->stub);
-      return judge(hit->messages);
+    if (!link_.given_image.empty()) {
+      write_stub(link_.stub, {});
+      write_image({link_.given_image});
+      return {};
     }
+    if (auto outcome = from_cache()) return std::move(*outcome);
+
     recall_parts();
     Outcome outcome = link_missing(link_.job.steps);
     // An error of nvlink's own would come again, unlike its death.
-    if (outcome.failed() && !link_.steps_without_lto.empty() && !contains(outcome.messages, "signal"))
+    if (outcome.failed() && !link_.steps_without_lto.empty() && !contains(outcome.messages, "signal") &&
+        undefined_symbols_in(outcome.messages).empty())
       outcome = link_without_lto(outcome);
-    log::relay(outcome.messages);
-    if (outcome.failed()) return outcome;
+    if (!outcome.failed()) {
+      // A warning is the same for each target, and is worth saying once.
+      for (const Part& part : parts_) append_unique(messages_, part.messages);
+      outcome = judge(join(messages_, ""));
+    }
+    if (outcome.failed() && !undefined_symbols_in(outcome.messages).empty())
+      answers_.remember(question_of_failure(), fmt::format("{} {}", outcome.status, outcome.messages));
+    if (outcome.failed() || is_trial()) return outcome;
 
-    // A warning is the same for each target, and is worth saying once.
-    for (const Part& part : parts_) append_unique(messages_, part.messages);
-    const std::string messages = join(messages_, "");
-    if (outcome = judge(messages); outcome.failed()) return outcome;
     for (const std::size_t target : missing_) read_part(target);
     const std::string stub = stub_part();
     write_stub_from(stub);
-    write_image();
-    if (!link_.key.empty() && (missing_.empty() || was_linked_from_its_key(link_))) store(stub, messages);
-    return {};
+    write_image_from_parts();
+    if (!link_.key.empty() && (missing_.empty() || was_linked_from_its_key(link_)))
+      store(stub, outcome.messages);
+    return outcome;
   }
 
  private:
+  // --explain runs a link only to learn what it lacks, and leaves the cache as it is.
+  bool is_trial() const { return options_.explain != Explain::no; }
+
+  // A link that lacks a symbol is planned again, and on every later build too. It need not fail twice for
+  // that. Without a key, the workspace's name keeps the answer from counting beyond this run.
+  Strings question_of_failure() const {
+    if (!link_.key.empty()) return {"undefined on the device", link_.key, options_.lenient ? "lenient" : ""};
+    return {"undefined on the device", key_of(link_, link_.job.files.objects), workspace_name_};
+  }
+
+  std::optional<Outcome> from_cache() const {
+    if (!link_.key.empty()) {
+      // Under --gpu-lenient even a link that lacks a variable is stored.
+      if (is_trial() && !options_.lenient && cache_.state_of(link_.key) == Cache::State::stored)
+        return Outcome{};
+      if (const auto hit = is_trial() ? std::nullopt : cache_.restore(link_.key, link_.image_object)) {
+        write_stub_from(hit->stub);
+        return judge(hit->messages);
+      }
+    }
+    const std::optional<std::string> failure = answers_.find(question_of_failure());
+    if (!failure) return std::nullopt;
+    return Outcome{
+        .status = static_cast<int>(parse_number(failure->substr(0, failure->find(' '))).value_or(1)),
+        .tool = Outcome::Tool::nvlink,
+        .purpose = link_.job.steps.front().purpose,
+        .messages = std::string(text_after(*failure, " ", ""))};
+  }
+
   bool is_plain() const { return !link_.why_plain.empty(); }
 
   void recall_parts() {
@@ -143,13 +181,17 @@ class Run {
   }
 
   Outcome judge(const std::string& messages) const {
-    log::relay(with_users_names(messages, link_.job.stand_ins));
     // To nvlink this is a warning, and it still lists the module.
-    if (contains(messages, "SM Arch ("))
+    if (contains(messages, "SM Arch (")) {
+      log::relay(with_users_names(messages, link_.job.stand_ins));
       throw Error("nvlink found no code in a module for one of the targets, so its kernels could not launch");
+    }
     // A variable that LTO has made up would read as 0, whatever the host writes to the real one.
-    if (options_.lenient || undefined_symbols_in(messages).empty()) return {};
-    return {1, 0, Outcome::Tool::nvlink, link_.job.steps.front().purpose, messages};
+    const bool has_failed = !options_.lenient && !undefined_symbols_in(messages).empty();
+    return {.status = has_failed ? 1 : 0,
+            .tool = Outcome::Tool::nvlink,
+            .purpose = link_.job.steps.front().purpose,
+            .messages = messages};
   }
 
   void read_part(std::size_t target) {
@@ -174,12 +216,16 @@ class Run {
     is_plain() ? write_file(link_.stub.object, stub_part) : write_stub(link_.stub, split(stub_part, "\n"));
   }
 
-  void write_image() const {
+  void write_image_from_parts() const {
     std::uint64_t size = 0;
     for (const Part& part : parts_) size += part.code.size();
     const std::string header = fatbin::header(size);
     std::vector<Bytes> pieces = {header};
     for (const Part& part : parts_) pieces.push_back(part.code);
+    write_image(pieces);
+  }
+
+  void write_image(const std::vector<Bytes>& pieces) const {
     elf::NewObject image{link_.stub.machine};
     if (!is_plain()) image = {link_.stub.machine, {{".nv_fatbin", pieces}}, {{link_.stub.image_symbol, 1}}};
     write_object(link_.image_object, image);
@@ -197,6 +243,8 @@ class Run {
 
   const DeviceLink& link_;
   const Options& options_;
+  Answers& answers_;
+  std::string workspace_name_;
   const Cache cache_;
   std::vector<Part> parts_;  // One for each step.
   std::vector<std::size_t> missing_;
@@ -205,6 +253,16 @@ class Run {
 
 }  // namespace
 
-Outcome run_device_link(const DeviceLink& link, const Options& options) { return Run(link, options).run(); }
+Outcome run_device_links(const std::vector<DeviceLink>& links, const Probes& probes) {
+  Outcome outcome;
+  std::string messages;
+  for (const DeviceLink& link : links) {
+    outcome = Run(link, probes).run();
+    messages += with_users_names(outcome.messages, link.job.stand_ins);
+    if (outcome.failed()) break;
+  }
+  outcome.messages = std::move(messages);
+  return outcome;
+}
 
 }  // namespace gpu_ld

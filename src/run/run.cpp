@@ -2,7 +2,6 @@
 
 #include <deque>
 
-#include "gpu_ld/formats/constructors.hpp"
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/log.hpp"
@@ -37,10 +36,10 @@ void finish_output(const Plan& plan, const Options& options) {
   });
   enforce(findings, options.lenient);
   for (const Message& finding : findings) log::warning(finding);
-  const auto patches = plan.kind == LinkKind::final && elf::is_supported(file->bytes())
-                           ? put_registration_first(elf::File(file->bytes()))
-                           : std::vector<Patch>{};
-  if (!patches.empty()) patch_file(plan.output, patches);
+  if (plan.order_constructors && elf::is_supported(file->bytes())) {
+    const std::vector<Patch> patches = plan.order_constructors(elf::File(file->bytes()));
+    if (!patches.empty()) patch_file(plan.output, patches);
+  }
   log::step("checked " + plan.output);
 }
 
@@ -102,10 +101,6 @@ Outcome run_link(const Plan& plan, const Request& request, Workspace& workspace,
                  std::optional<Attempt> attempt) {
   if (!is_as_typed(plan.kind)) attempt.reset();
   FileGuard guard = attempt ? std::move(attempt->output) : FileGuard(plan.output);
-  for (const DeviceLink& link : plan.device.links) {
-    const Outcome outcome = run_device_link(link, request.options);
-    if (outcome.failed()) return outcome;
-  }
   if (plan.size) check_size(*plan.size, plan.device.links);
   const Job& job = plan.host_link;
   Outcome outcome = outcome_of(job.steps.front(), attempt ? attempt->finished : run_only_step(job),

@@ -1,6 +1,9 @@
 #include "gpu_ld/select/device_needs.hpp"
 
 #include <unordered_set>
+#include "gpu_ld/select/host_meaning.hpp"
+
+#include "gpu_ld/toolchain/catalog.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -9,7 +12,7 @@ class Finder {
  public:
   Finder(const Inputs& inputs, const Resolution& resolution) : inputs_(inputs), resolution_(resolution) {}
 
-  std::vector<DeviceNeed> run(const Demands& so_far, const std::function<Toolkit()>& toolkit) && {
+  std::vector<DeviceNeed> run(const Demands& so_far) && {
     spare_ = spares([&](const Archive& archive) { return untaken_modules(archive); });
     if (spare_.empty()) return {};  // Then nothing is decompressed.
     for (const Taken& taken : resolution_.taken) admit(*taken.object, taken.position);
@@ -21,10 +24,8 @@ class Finder {
         satisfy(symbol, user.position, user.object->origin.name());
       }
     }
-    const auto is_opaque = [](const Linked& linked) { return device_code::is_opaque(linked.module->code); };
-    if (needs_.empty() && std::ranges::any_of(linked_, is_opaque)) {
-      for (const std::string& symbol : ask_nvlink(toolkit())) satisfy(symbol, 0, "LTO code");
-    }
+    for (const std::string& symbol : inputs_.missed_by_nvlink) satisfy(symbol, 0, "LTO code");
+    if (needs_.empty()) take_what_lto_code_may_call();
     return std::move(needs_);
   }
 
@@ -107,11 +108,51 @@ class Finder {
     if (!device_code::is_device_runtime_symbol(symbol)) take_first(spare_, symbol, position, user, false);
   }
 
-  Strings ask_nvlink(const Toolkit& toolkit) const {
-    NvlinkRequest link{.machine = linked_.front().object->machine};
-    for (const Linked& linked : linked_)
-      link.modules.push_back({linked.object->origin.name(), linked.module});
-    return inputs_.probes().undefined_on_device(toolkit, std::move(link));
+  // To learn from nvlink what LTO code needs costs a whole LTO link. A member that has nothing but device
+  // functions and variables is what such code usually calls, and costs next to nothing if it does not.
+  void take_what_lto_code_may_call() {
+    const auto caller = std::ranges::find_if(
+        linked_, [](const Linked& linked) { return device_code::is_opaque(linked.module->code); });
+    if (caller == linked_.end()) return;
+    const fatbin::Fatbin& callers_code = caller->module->code;
+    // A device link on the line has found what its modules need.
+    if (inputs_.first_definer(inputs_.symbol(caller->module->register_symbol())) != nullptr) return;
+
+    for (const Spare& spare : spare_) {
+      const Object& member = spare.archive->member(spare.member);
+      if (member.kind != Object::Kind::elf || member.cuda.modules.size() != 1 || admitted_.contains(&member))
+        continue;
+      const auto is_served = [&](Architecture target) {
+        return member.cuda.modules.front().code.serves(target);
+      };
+      if (!std::ranges::all_of(callers_code.architectures(fatbin::Kind::lto), is_served)) continue;
+      if (!changes_nothing_on_host(member, spare.position)) continue;
+      needs_.push_back({&member, spare.position, "LTO code may need it on the device"});
+      admitted_.insert(&member);
+    }
+  }
+
+  // Such a member has no constructor but its registration, no kernel, no name that another input defines too,
+  // and no need that the link would have to meet.
+  bool changes_nothing_on_host(const Object& member, std::size_t position) const {
+    const elf::File file(member.bytes);
+    std::uint64_t constructors = 0;
+    for (const elf::Section& array : file.sections_starting_with(".init_array"))
+      constructors += array.data.size() / sizeof(Elf64_Addr);
+    if (constructors > 1 || contains(file.symbols().names(), "__device_stub_")) return false;
+
+    for (const SymbolId symbol : strong_definitions_of(inputs_, member)) {
+      const auto definers = [&](const Archive& archive) { return archive.members_defining(symbol); };
+      if (spares(definers).size() > 1) return false;
+    }
+    const auto is_unmet_need = [&](const Symbol& symbol) {
+      const Resolution::State state = resolution_[symbol.id];
+      if (symbol.kind != LinkSymbol::Kind::undefined || state.is_needed || state.is_defined) return false;
+      const Family* family = family_of_symbol(inputs_.name_of(symbol.id));
+      return (family == nullptr || !family->is_runtime()) && !inputs_.default_libraries_define(symbol.id);
+    };
+    return std::ranges::none_of(member.symbols, is_unmet_need) &&
+           rebound_by(inputs_, resolution_, member, position).empty();
   }
 
   const Inputs& inputs_;
@@ -141,8 +182,8 @@ const Object* user_of_device_runtime(const Resolution& resolution) {
 }
 
 std::vector<DeviceNeed> find_device_needs(const Inputs& inputs, const Resolution& resolution,
-                                          const Demands& so_far, const std::function<Toolkit()>& toolkit) {
-  return Finder(inputs, resolution).run(so_far, toolkit);
+                                          const Demands& so_far) {
+  return Finder(inputs, resolution).run(so_far);
 }
 
 }  // namespace gpu_ld

@@ -1,13 +1,11 @@
 #include "gpu_ld/select/host_meaning.hpp"
 
-#include "gpu_ld/formats/constructors.hpp"
-
 namespace gpu_ld {
 namespace {
 
 using Kind = LinkSymbol::Kind;
 
-// Inline functions, templates and their variables are meant to be merged, whichever copy wins.
+// The variables of inline functions and templates are meant to be merged, whichever copy wins.
 std::set<std::string_view> mergeable_names(const Object& member) {
   std::set<std::string_view> names;
   if (member.kind != Object::Kind::elf) return names;
@@ -20,25 +18,32 @@ std::set<std::string_view> mergeable_names(const Object& member) {
 // A library with the same kernel or device variable may be another copy of this very module. Host code must
 // then name ours, which is the one that our kernels use.
 bool is_twin_in_library(const Object& member, std::string_view name, const Object& library) {
-  return library.is_shared() && member.kind == Object::Kind::elf &&
-         elf::File(library.bytes).find_section(".nvFatBinSegment") &&
+  return library.is_shared() && member.kind == Object::Kind::elf && library.has_device_code_section() &&
          !cuda::may_be_registered(elf::File(member.bytes), {&name, 1}).empty();
 }
 
-// Whether gcc would have linked with this member, and the program been another for it.
-bool matters(const Inputs& inputs, const Resolution& resolution, const Object& member, std::size_t position) {
-  const std::vector<SymbolId> rebound = rebound_by(inputs, resolution, member, position);
-  const bool clashes = std::ranges::any_of(rebound, [&](SymbolId symbol) {
+}  // namespace
+
+std::vector<SymbolId> strong_definitions_of(const Inputs& inputs, const Object& member) {
+  const std::set<std::string_view> mergeable = mergeable_names(member);
+  std::vector<SymbolId> symbols;
+  for (const Symbol& symbol : member.symbols) {
+    if (symbol.kind == Kind::defined && !mergeable.contains(inputs.name_of(symbol.id)))
+      symbols.push_back(symbol.id);
+  }
+  return symbols;
+}
+
+bool clashes_with_link(const Resolution& resolution, std::span<const SymbolId> strong_definitions,
+                       std::size_t position) {
+  return std::ranges::any_of(strong_definitions, [&](SymbolId symbol) {
     const Resolution::State state = resolution[symbol];
     if (state.kind != Kind::defined || state.definer == nullptr || state.definer->is_shared()) return false;
+    // A host member of a later archive would simply not be taken.
     const Taken& rival = *resolution.find(state.definer);
     return !rival.for_symbol || rival.position <= position || rival.object->holds_cuda();
   });
-  return !clashes &&
-         (!rebound.empty() || has_own_constructors(elf::File(member.bytes), member.cuda.fatbins().size()));
 }
-
-}  // namespace
 
 std::vector<SymbolId> rebound_by(const Inputs& inputs, const Resolution& before, const Object& member,
                                  std::size_t position) {
@@ -65,52 +70,6 @@ std::vector<SymbolId> rebound_by(const Inputs& inputs, const Resolution& before,
       found.empty() ? std::set<std::string_view>{} : mergeable_names(member);
   std::erase_if(found, [&](SymbolId symbol) { return mergeable.contains(inputs.name_of(symbol)); });
   return found;
-}
-
-bool can_be_edited(const Object& member) {
-  return member.kind == Object::Kind::elf && !member.has_gcc_lto &&
-         (member.original == nullptr || member.is_replaced);
-}
-
-std::vector<const Object*> find_device_links(const Inputs& inputs, const Resolution& resolution) {
-  std::vector<const Object*> found;
-  std::set<SymbolId> wanted;
-  for (const Taken& taken : resolution.taken) {
-    if (!taken.object->cuda.registered_ids.empty()) found.push_back(taken.object);
-    for (const cuda::Module& module : taken.object->cuda.modules) {
-      if (const auto symbol = inputs.symbols().find(module.register_symbol())) wanted.insert(*symbol);
-    }
-  }
-  if (wanted.empty()) return found;
-  for (const Archive* archive : inputs.archives()) {
-    for (const Archive::Entry& entry : archive->index()) {
-      if (!wanted.contains(entry.symbol)) continue;
-      const Object& member = archive->member(entry.member);
-      if (member.is_pure_device_link(inputs.symbols())) append_unique(found, &member);
-    }
-  }
-  return found;
-}
-
-std::vector<SymbolId> listed_members_that_matter(const Inputs& inputs, const Resolution& resolution) {
-  std::vector<SymbolId> wrappers;
-  for (const Object* link : find_device_links(inputs, resolution)) {
-    for (const std::string_view id : link->cuda.registered_ids) {
-      const SymbolId wrapper = inputs.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id));
-      if (resolution[wrapper].is_defined || cuda::is_device_runtime_id(id)) continue;
-      const auto source = std::ranges::find_if(inputs.sequence, [&](const Input& input) {
-        return input.archive != nullptr && input.defines(wrapper);
-      });
-      if (source == inputs.sequence.end()) continue;
-      const Object& member =
-          inputs.readable(source->archive->member(source->archive->members_defining(wrapper).front()));
-      const auto position = static_cast<std::size_t>(source - inputs.sequence.begin());
-      if (inputs.request().skips_device_link() ||
-          (member.kind == Object::Kind::elf && matters(inputs, resolution, member, position)))
-        wrappers.push_back(wrapper);
-    }
-  }
-  return wrappers;
 }
 
 }  // namespace gpu_ld

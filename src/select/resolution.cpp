@@ -32,6 +32,7 @@ void Demands::add(Demands more) {
   append(bindings, more.bindings);
   append(copies, more.copies);
   append(warnings, more.warnings);
+  pulled_by_device_link.merge(more.pulled_by_device_link);
   places.merge(more.places);
   hidden.merge(more.hidden);
 }

@@ -5,6 +5,7 @@
 #include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/select/device_needs.hpp"
 #include "gpu_ld/select/host_meaning.hpp"
+#include "gpu_ld/select/listed_members.hpp"
 #include "gpu_ld/select/twins.hpp"
 #include "gpu_ld/support/log.hpp"
 
@@ -20,7 +21,7 @@ class Demander {
         forced_(so_far.needed.begin(), so_far.needed.end()) {}
 
   // Only one kind of demand is made at a time, since each may close the gaps that the later ones would see.
-  Demands run(const std::optional<Resolution>& for_host, const std::function<Toolkit()>& toolkit) && {
+  Demands run(const std::optional<Resolution>& for_host) && {
     for (const Taken& taken : resolution_.taken) {
       if (taken.object->holds_cuda() && !so_far_.places.contains(taken.object)) {
         new_.places[taken.object] = {taken.position, reason_for(taken)};
@@ -32,24 +33,23 @@ class Demander {
     if (for_host) keep_bindings_of(*for_host);
     if (new_.empty()) search_earlier_archives();
     if (new_.empty() && inputs_.request().options.extern_c && !inputs_.is_for_windows) bind_c_names();
-    if (new_.empty()) keep_listed_members();
+    if (new_.empty() && !inputs_.request().links_device_code_only()) {
+      take_listed_members();
+      keep_order_of_members();
+    }
     if (!new_.empty() || inputs_.request().skips_device_link()) return std::move(new_);
     new_.is_for_device = true;
     if (inputs_.is_for_windows) take_device_runtime();
-    for (const auto& [member, position, reason] : find_device_needs(inputs_, resolution_, so_far_, toolkit)) {
+    for (const auto& [member, position, reason] : find_device_needs(inputs_, resolution_, so_far_)) {
       new_.places.try_emplace(member, Demands::Place{position, reason});
-      const SymbolId wrapper = inputs_.symbol(member->cuda.modules.front().wrapper_symbol());
-      member->is_replaced || !is_only_source_of(wrapper, *member) ? copy(*member) : force(wrapper);
+      take_module(*member);
     }
+
     return std::move(new_);
   }
 
  private:
   std::string reason_for(const Taken& taken) const {
-    if (taken.for_symbol && forced_.contains(*taken.for_symbol) &&
-        inputs_.name_of(*taken.for_symbol).starts_with(cuda::wrapper_prefix)) {
-      return "a device link on the line lists it, and it matters on the host";
-    }
     if (taken.for_symbol) return resolution_.why_needed(*taken.for_symbol, inputs_.symbols());
     const Input& input = inputs_.sequence[taken.position];
     if (input.archive != nullptr) return "--whole-archive takes every member";
@@ -65,19 +65,54 @@ class Demander {
     if (!is_one_of(&member, so_far_.copies)) append_unique(new_.copies, &member);
   }
 
-  // Whether asking for a module's wrapper gets this very member. It does not if a shared library exports the
-  // same module, or if an earlier archive has another of the same id.
-  bool is_only_source_of(SymbolId wrapper, const Object& member) const {
+  void take_module(const Object& member) {
+    const SymbolId wrapper = inputs_.symbol(member.cuda.modules.front().wrapper_symbol());
+    // Asking for the wrapper would get nothing if a shared library exports the same module.
     const auto exports_it = [&](const Input& input) {
       return input.object != nullptr && input.object->is_shared() && input.defines(wrapper);
     };
-    if (std::ranges::any_of(inputs_.sequence, exports_it)) return false;
+    if (member.is_replaced || !is_first_member_with(wrapper, member) ||
+        std::ranges::any_of(inputs_.sequence, exports_it)) {
+      copy(member);
+    } else {
+      force(wrapper);
+    }
+  }
+
+  // An earlier archive may have another module of the same id.
+  bool is_first_member_with(SymbolId wrapper, const Object& member) const {
     for (const Archive* archive : inputs_.archives()) {
-      if (archive->modules().empty()) continue;
-      const std::vector<std::uint64_t> sources = archive->members_defining(wrapper);
-      if (!sources.empty()) return &archive->member(sources.front()) == &member.as_named();
+      const auto entry = std::ranges::find(archive->modules(), wrapper, &Archive::Entry::symbol);
+      if (entry != archive->modules().end()) return &archive->member(entry->member) == &member.as_named();
     }
     return false;
+  }
+
+  // Constructors run in the order in which the linker takes the members. A stub that comes before an archive
+  // refers to every module, so those are taken in the order of the archive, and not in that of the calls
+  // between them. nvcc puts its stub first.
+  void keep_order_of_members() {
+    const std::map<SymbolId, DeviceLinkOnLine> link_by_wrapper = find_listed_wrappers(inputs_, resolution_);
+    const bool has_stub_in_front = takes_every_module(inputs_.request());
+    if (link_by_wrapper.empty() && !has_stub_in_front) return;
+    for (const auto& [object, position, for_symbol] : resolution_.taken) {
+      if (!for_symbol || object->cuda.modules.empty() || !object->toolkit_library.empty()) continue;
+      const SymbolId wrapper = inputs_.symbol(object->cuda.modules.front().wrapper_symbol());
+      if (forced_.contains(wrapper) || !is_first_member_with(wrapper, *object)) continue;
+      const auto link = link_by_wrapper.find(wrapper);
+      if (link == link_by_wrapper.end()) {
+        if (has_stub_in_front) force(wrapper);
+      } else if (link->second.position < first_position_of(inputs_.sequence[position].archive)) {
+        new_.pulled_by_device_link[wrapper] = link->second.object;
+        force(wrapper);
+      }
+    }
+  }
+
+  // An archive may be named more than once, and a -u takes effect at the first.
+  std::size_t first_position_of(const Archive* archive) const {
+    return static_cast<std::size_t>(std::ranges::find(inputs_.sequence, archive, &Input::archive) -
+                                    inputs_.sequence.begin());
   }
 
   void keep_bindings_of(const Resolution& for_host) {
@@ -90,20 +125,23 @@ class Demander {
         continue;
       std::vector<SymbolId> rebound =
           rebound_by(inputs_, for_host, *object, static_cast<std::size_t>(&input - inputs_.sequence.data()));
-      // What was optional on the host cannot stay absent if a member for the device must have it.
-      const auto must_show = [&](SymbolId symbol) {
-        const bool was_optional = for_host[symbol].is_weakly_needed && !for_host[symbol].is_defined &&
-                                  resolution_[symbol].is_needed;
-        if (can_be_edited(*object) && !was_optional) return false;
-        new_.warnings.push_back(
-            {fmt::format("{} is linked for the sake of device code, and changes what {} means on the host",
-                         object->origin.name(), demangle(inputs_.name_of(symbol))),
-             {"if that is not the definition meant, rename it or make it static"}});
-        return true;
-      };
-      std::erase_if(rebound, must_show);
-      if (!rebound.empty()) copy(*object);
-      new_.hidden[object] = std::move(rebound);
+      // What was optional on the host cannot stay absent if a member for the device must have it, as under
+      // nvcc.
+      std::erase_if(rebound, [&](SymbolId symbol) {
+        return for_host[symbol].is_weakly_needed && !for_host[symbol].is_defined &&
+               resolution_[symbol].is_needed;
+      });
+      const Object* editable = rebound.empty() ? object : inputs_.editable(*object);
+      if (editable == nullptr) {
+        new_.warnings.push_back(refusal(
+            fmt::format("{} is linked for the sake of device code, and changes what {} means on the host",
+                        object->origin.name(), demangle(inputs_.name_of(rebound.front()))),
+            {"if that is not the definition meant, rename it or make it static"}));
+        new_.hidden[object] = {};
+        continue;
+      }
+      if (!rebound.empty()) copy(*editable);
+      new_.hidden[editable] = std::move(rebound);
     }
   }
 
@@ -125,9 +163,16 @@ class Demander {
     }
   }
 
-  void keep_listed_members() {
-    if (inputs_.request().links_device_code_only()) return;
-    for (const SymbolId wrapper : listed_members_that_matter(inputs_, resolution_)) force(wrapper);
+  void take_listed_members() {
+    for (const auto& [member, position, wrapper, link] : find_listed_members(inputs_, resolution_)) {
+      const std::string reason =
+          link.object != nullptr ? fmt::format("the device link in {} lists it", link.object->origin.name())
+                                 : "nvcc takes every member that has a module";
+      new_.places.try_emplace(member, Demands::Place{position, reason});
+      if (link.object != nullptr && link.position <= position)
+        new_.pulled_by_device_link[wrapper] = link.object;
+      take_module(*member);
+    }
   }
 
   // nvcc links all its inputs in one group, so people are used to naming CUDA libraries anywhere.
@@ -191,8 +236,8 @@ Error same_id(const Object& first, const Object& second, std::string_view id) {
 }  // namespace
 
 Demands demand_members(const Inputs& inputs, const Resolution& resolution, const Demands& so_far,
-                       const std::optional<Resolution>& for_host, const std::function<Toolkit()>& toolkit) {
-  return Demander(inputs, resolution, so_far).run(for_host, toolkit);
+                       const std::optional<Resolution>& for_host) {
+  return Demander(inputs, resolution, so_far).run(for_host);
 }
 
 Selection select_modules(const Inputs& inputs, Resolution resolution, Demands demands) {

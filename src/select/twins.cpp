@@ -24,8 +24,7 @@ bool only_calls_exit(const elf::File& file, std::string_view name) {
 bool is_in_cuda_code(const Twin& twin) {
   const Object& definer = *twin.definer;
   if (definer.kind != Object::Kind::shared) return definer.holds_cuda();
-  return reading(definer.origin.name(),
-                 [&] { return elf::File(definer.bytes).find_section(".nvFatBinSegment").has_value(); });
+  return definer.has_device_code_section();
 }
 
 }  // namespace

@@ -5,9 +5,22 @@
 namespace gpu_ld {
 
 bool LibraryCode::is_in(Bytes bytes) try {
-  return elf::File(bytes).find_section(".nvFatBinSegment").has_value();
+  const elf::File file(bytes);
+  if (!file.find_section(".nvFatBinSegment")) return false;
+  return file.find_section(cuda::modules_section) || file.find_section(sharing::section) ||
+         std::ranges::any_of(cuda::id_records(file), &cuda::IdRecord::is_of_stub);
 } catch (const Error&) {
   return false;  // A damaged library is the linker's to judge.
+}
+
+bool LibraryCode::depends_on_other_files(Bytes bytes) {
+  const elf::File file(bytes);
+  const auto has_joined = [](const sharing::Record& record) { return !record.joined.empty(); };
+  const auto awaits_a_stub = [](const LinkSymbol& symbol) {
+    return !is_definition(symbol.kind) && symbol.name.starts_with(cuda::register_prefix);
+  };
+  return std::ranges::any_of(sharing::records_in(file), has_joined) ||
+         std::ranges::any_of(file.symbols(SHT_DYNSYM).link_symbols(), awaits_a_stub);
 }
 
 LibraryCode::LibraryCode(const std::string& path, Bytes bytes)

@@ -19,6 +19,7 @@ bool has_needs(const std::vector<Part>& parts, Answers& answers) {
       for (const std::string& name : part.object->device_symbols(part.module->code).defined)
         needs.erase(name);
     }
+
     return needs.empty() ? "no" : "yes";
   };
   return !parts.empty() && answers.recall({"has device needs", hasher.digest()}, ask) == "yes";
@@ -26,18 +27,16 @@ bool has_needs(const std::vector<Part>& parts, Answers& answers) {
 
 }  // namespace
 
-OwnCode read_own_code(const Inputs& inputs, const Resolution& resolution,
-                      const std::function<Toolkit()>& toolkit) {
+OwnCode read_own_code(const Inputs& inputs, const Resolution& resolution) {
   OwnCode own;
-  NvlinkRequest trial;
+
   Strings opaque;
   for (const Taken& taken : resolution.taken) {
     const Object& object = *taken.object;
     for (const cuda::Module& module : object.cuda.modules) {
       if (module.is_merge || module.is_device_runtime()) continue;
       own.parts.push_back({&object, &module});
-      trial.machine = object.machine;
-      trial.modules.push_back({object.origin.name(), &module});
+
       if (!device_code::is_opaque(module.code)) continue;
       opaque.push_back(object.origin.name());
       own.unseen_definitions.merge(inputs.device_definitions(object, module));
@@ -47,9 +46,8 @@ OwnCode read_own_code(const Inputs& inputs, const Resolution& resolution,
     own.has_needs = has_needs(own.parts, inputs.probes().answers);
     return own;
   }
-  own.lto_needs.emplace();
-  for (std::string& symbol : inputs.probes().undefined_on_device(toolkit(), std::move(trial)))
-    own.lto_needs->push_back({opaque.size() == 1 ? opaque.front() : "LTO code", std::move(symbol)});
+  for (const std::string& symbol : inputs.missed_by_nvlink)
+    own.lto_needs.push_back({opaque.size() == 1 ? opaque.front() : "LTO code", symbol});
   return own;
 }
 

@@ -1,13 +1,15 @@
 #include "gpu_ld/sharing/shared_libraries.hpp"
 
 #include "gpu_ld/formats/sharing_record.hpp"
+#include "gpu_ld/inputs/toolkit_library.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
 
 namespace gpu_ld {
 namespace {
 
-bool is_language_runtime(std::string_view name) {
+// Every library needs some of these. The system's own are not worth asking the host compiler for its folders.
+bool is_named_like_a_language_runtime(std::string_view name) {
   return name.starts_with("ld-linux") || name.starts_with("libstdc++.") ||
          (name.starts_with("lib") && is_c_runtime_library(name.substr(3, name.find(".so") - 3)));
 }
@@ -15,7 +17,7 @@ bool is_language_runtime(std::string_view name) {
 class Finder {
  public:
   Finder(Strings folders, const LibrarySearch* search) : folders_(std::move(folders)), search_(search) {
-    append(folders_, split(variable("LD_LIBRARY_PATH"), ":"));
+    append(folders_, folders_in_variable("LD_LIBRARY_PATH"));
   }
 
   SharedLibraries follow(std::vector<SharedLibrary> named) && {
@@ -40,7 +42,7 @@ class Finder {
     const elf::File file(library.bytes);
     Strings folders = folders_;
     for (const std::int64_t tag : {DT_RUNPATH, DT_RPATH}) {
-      for (const std::string_view list : file.dynamic_strings(tag)) append(folders, split(list, ":"));
+      for (const std::string_view list : file.dynamic_strings(tag)) append(folders, folders_in_list(list));
     }
     for (std::string& folder : folders) {
       for (const char* origin : {"$ORIGIN", "${ORIGIN}"})
@@ -48,7 +50,6 @@ class Finder {
     }
     folders.push_back(parent_of(library.path));
     for (const std::string_view name : file.dynamic_strings(DT_NEEDED)) {
-      if (is_language_runtime(name)) continue;
       append_unique(result_.found[user].needs, std::string(name));
       add(std::string(name), folders, library, true);
     }
@@ -65,10 +66,11 @@ class Finder {
       return follow_needs_of(static_cast<std::size_t>(known - result_.found.begin()));
     }
     auto path = contains(name, "/") && is_file(name) ? name : find_file(folders, {name});
-    if (!path && search_ != nullptr) path = search_->find_file(name);
+    if (!path && search_ != nullptr && !is_named_like_a_language_runtime(name))
+      path = search_->find_file(name);
     if (!path && is_needed) append_unique(result_.missing, name);
-    const auto file = path && !toolkit_library_name(name) ? MappedFile::open(*path) : std::nullopt;
-    if (!file || !elf::is_supported(file->bytes())) return;
+    const auto file = path ? MappedFile::open(*path) : std::nullopt;
+    if (!file || !elf::is_supported(file->bytes()) || toolkit_library_in(*path, file->bytes())) return;
     result_.files.push_back(*file);
     result_.found.push_back({*path, name, file->bytes(), is_needed ? user.position : std::nullopt, false});
   }
@@ -111,14 +113,14 @@ SharedLibraries shared_libraries_of(const Inputs& inputs, const Resolution& reso
     const Object& object = *input.object;
     const std::string& path = object.origin.file;
     const std::string name = reading(path, [&] { return loader_name_of(path, elf::File(object.bytes)); });
-    if (is_language_runtime(name)) continue;
+
     auto known = std::ranges::find(named, name, &SharedLibrary::name);
     if (known == named.end()) known = named.insert(known, {path, name, object.bytes, position, false});
     known->is_loaded = known->is_loaded || is_loaded(inputs, resolution, input);
   }
   const LinkLine& line = inputs.request().link;
   Strings folders = line.needed_folders;
-  for (const RunPath& path : line.run_paths) append(folders, split(path.list, ":"));
+  for (const RunPath& path : line.run_paths) append(folders, folders_in_list(path.list));
   return Finder(std::move(folders), &inputs.search).follow(std::move(named));
 }
 

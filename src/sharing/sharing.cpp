@@ -1,6 +1,6 @@
 #include "gpu_ld/sharing/sharing.hpp"
 
-#include "gpu_ld/select/host_meaning.hpp"
+#include "gpu_ld/select/listed_members.hpp"
 #include "gpu_ld/sharing/obstacles.hpp"
 #include "gpu_ld/sharing/own_code.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
@@ -25,12 +25,24 @@ std::string need_in_words(const Find& find) {
                      device_code::readable_name(find.variable));
 }
 
+// The modules that a device link on the line lists, and that are not in the output.
+std::set<std::string_view> foreign_ids_on_line(const Inputs& inputs, const Resolution& resolution) {
+  std::set<std::string_view> ids;
+  for (const DeviceLinkOnLine& link : find_device_links(inputs, resolution))
+    ids.insert(link.object->cuda.registered_ids.begin(), link.object->cuda.registered_ids.end());
+  for (const Taken& taken : resolution.taken) {
+    for (const cuda::Module& module : taken.object->cuda.modules) ids.erase(module.id);
+  }
+  std::erase_if(ids, cuda::is_device_runtime_id);
+  return ids;
+}
+
 class Planner {
  public:
   Planner(const Inputs& inputs, const Resolution& resolution, const OwnCode& own, std::vector<Member> members,
-          const std::function<Toolkit()>& toolkit, Sharing& result)
+          Sharing& result)
       : inputs_(inputs),
-        toolkit_(toolkit),
+
         resolution_(resolution),
         own_(own),
         members_(std::move(members)),
@@ -78,11 +90,9 @@ class Planner {
   }
 
   void walk_from_output(const std::function<bool(const std::string&, const Definition&)>& is_root) {
-    if (own_.lto_needs) {
-      for (const Trail& trail : *own_.lto_needs) reach_.need(trail);
-    } else if (own_.has_needs) {
-      for (const Part& part : own_.parts) reach_.start_at(*part.module, is_root);
-    }
+    for (const Trail& trail : own_.lto_needs) reach_.need(trail);
+    if (!own_.has_needs) return;
+    for (const Part& part : own_.parts) reach_.start_at(*part.module, is_root);
   }
 
   // Each join brings code that may reach further, and libraries that may be in need.
@@ -152,19 +162,13 @@ class Planner {
   void add_unseen_needs_of(const Member& member) {
     const auto is_opaque = [](const cuda::Module* module) { return device_code::is_opaque(module->code); };
     if (std::ranges::none_of(member.image->modules, is_opaque)) return;
-    NvlinkRequest trial{.machine = member.code->object.machine};
-    for (const cuda::Module* module : member.image->modules)
-      trial.modules.push_back({member.library->path, module});
-    for (std::string& symbol : inputs_.probes().undefined_on_device(toolkit_(), std::move(trial)))
-      reach_.need({member.library->path, std::move(symbol)});
+    for (const std::string& symbol : inputs_.missed_by_nvlink) reach_.need({member.library->path, symbol});
   }
 
   // A build that makes its own device link across libraries means them to share one image.
   void join_what_is_listed() {
-    std::set<std::string_view> listed;
-    for (const Object* link : find_device_links(inputs_, resolution_))
-      listed.insert(link->cuda.registered_ids.begin(), link->cuda.registered_ids.end());
-    for (const Part& part : own_.parts) listed.erase(part.module->id);
+    const std::set<std::string_view> listed = foreign_ids_on_line(inputs_, resolution_);
+
     for (const Member& member : members_) {
       const auto is_listed = [&](const cuda::Module* module) { return listed.contains(module->id); };
       if (std::ranges::any_of(member.image->modules, is_listed) && !obstacle_to_joining(inputs_, member))
@@ -266,7 +270,7 @@ class Planner {
   }
 
   const Inputs& inputs_;
-  const std::function<Toolkit()>& toolkit_;
+
   const Resolution& resolution_;
   const OwnCode& own_;
   const std::vector<Member> members_;
@@ -297,22 +301,35 @@ LibraryNeeds Sharing::needs() const {
 }
 
 Sharing plan_sharing(const Inputs& inputs, const Resolution& resolution,
-                     const std::function<bool(const std::string& kernel)>& may_be_dropped,
-                     const std::function<Toolkit()>& toolkit) {
+                     const std::function<bool(const std::string& kernel)>& may_be_dropped) {
   const Request& request = inputs.request();
   if (inputs.is_for_windows || (!request.is_final() && !request.has_device_link())) return {};
   Sharing result{shared_libraries_of(inputs, resolution)};
   if (request.skips_device_link()) return result;
-  std::vector<Member> members;
+
+  std::vector<const SharedLibrary*> with_modules;
   for (const SharedLibrary& library : result.libraries.found) {
-    if (!LibraryCode::is_in(library.bytes)) continue;
-    const LibraryCode& code =
-        *result.code.emplace_back(std::make_unique<LibraryCode>(library.path, library.bytes));
-    for (const Image& image : code.images) members.push_back({&library, &code, &image});
+    if (LibraryCode::is_in(library.bytes)) with_modules.push_back(&library);
   }
-  if (members.empty()) return result;
-  const OwnCode own = read_own_code(inputs, resolution, toolkit);
-  Planner(inputs, resolution, own, std::move(members), toolkit, result).plan(may_be_dropped);
+  if (with_modules.empty()) return result;
+  result.has_lenders = true;
+
+  // Reading a framework's libraries takes longer than the link, so that waits for a reason.
+  const OwnCode own = read_own_code(inputs, resolution);
+  const auto depends_on_its_user = [](const SharedLibrary* library) {
+    return reading(library->path, [&] { return LibraryCode::depends_on_other_files(library->bytes); });
+  };
+  if (!own.has_needs && own.lto_needs.empty() && foreign_ids_on_line(inputs, resolution).empty() &&
+      std::ranges::none_of(with_modules, depends_on_its_user))
+    return result;
+
+  std::vector<Member> members;
+  for (const SharedLibrary* library : with_modules) {
+    const LibraryCode& code =
+        *result.code.emplace_back(std::make_unique<LibraryCode>(library->path, library->bytes));
+    for (const Image& image : code.images) members.push_back({library, &code, &image});
+  }
+  if (!members.empty()) Planner(inputs, resolution, own, std::move(members), result).plan(may_be_dropped);
   return result;
 }
 

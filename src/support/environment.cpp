@@ -11,7 +11,14 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-Strings folders_in_variable(const char* name) { return split(variable(name), folder_separator); }
+Strings folders_in_list(std::string_view list) {
+  if (list.empty()) return {};
+  Strings folders = split_keeping_empty(list, folder_separator);
+  std::ranges::replace(folders, std::string(), std::string("."));
+  return folders;
+}
+
+Strings folders_in_variable(const char* name) { return folders_in_list(variable(name)); }
 
 std::optional<std::string> first_on_path(std::string_view name) {
   const Strings found = programs_on_path(name);

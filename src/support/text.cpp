@@ -47,6 +47,12 @@ Strings split(std::string_view text, std::string_view separators) {
   return pieces;
 }
 
+Strings split_keeping_empty(std::string_view text, std::string_view separators) {
+  Strings pieces;
+  boost::split(pieces, text, boost::is_any_of(separators));
+  return pieces;
+}
+
 std::string join(std::span<const std::string> parts, std::string_view separator) {
   return boost::join(Strings(parts.begin(), parts.end()), separator);
 }

@@ -25,10 +25,11 @@ void ask_for_huge_pages(const NvlinkRequest& request, Command& command) {
 // nvlink loads libnvvm from the lib64 beside libdevice's folder, and repackaged toolkits keep it elsewhere.
 void add_lto(const Toolkit& toolkit, Nvcc& nvcc, Strings& tools) {
   const std::string library = require_libnvvm(toolkit);
-  const Strings homes = {toolkit.tools + "/../nvvm", toolkit.root + "/nvvm", parent_of(toolkit.tools)};
+  Strings homes = {toolkit.tools + "/../nvvm", toolkit.root + "/nvvm", parent_of(toolkit.tools)};
+  if (!toolkit.nvvm.empty()) homes.push_back(toolkit.nvvm);
   const std::string libdevice = find_file(homes, {"libdevice/libdevice.10.bc"}).value_or("missing");
   append(tools, {library, libdevice});
-  nvcc.alias(library, "nvvm/lib64/libnvvm.so");
+  nvcc.alias(absolute_path(library), "nvvm/lib64/libnvvm.so");
   append(nvcc.command.argv,
          {"-ldir", parent_of(nvcc.alias(libdevice, "nvvm/libdevice/libdevice.10.bc")), "-dlto"});
 }
@@ -56,7 +57,7 @@ Nvcc nvcc_for_linking(const Toolkit& toolkit, const Host& host, const std::strin
   }
   if (request.uses_lto()) add_lto(toolkit, nvcc, tools);
   if (const auto runtime = toolkit.find_library("libcudadevrt.a")) {
-    argv.push_back("-L" + nvcc.alias(parent_of(*runtime), "libraries"));
+    argv.push_back("-L" + nvcc.alias(absolute_path(parent_of(*runtime)), "libraries"));
     tools.push_back(*runtime);
   }
   argv.emplace_back("-dlink");
@@ -121,6 +122,9 @@ std::optional<std::string> find_libnvvm(const Toolkit& toolkit) {
       if (const Strings found = glob_in(root, pattern); !found.empty()) return found.back();
     }
   }
+  if (!toolkit.nvvm.empty()) {
+    if (const Strings found = glob_in(toolkit.nvvm, "lib*/libnvvm.so*"); !found.empty()) return found.back();
+  }
   return toolkit.find_library("libnvvm.so*");
 }
 
@@ -148,8 +152,6 @@ Nvlink plan_nvlink(const Toolkit& toolkit, const Host& host, Answers& answers, c
   };
   if (request.product == NvlinkRequest::Product::object) {
     add_step(request.targets, {"-Xcompiler", "-fPIC,-fvisibility=hidden"}, "stub.o");
-  } else if (request.product == NvlinkRequest::Product::trial) {
-    add_step(request.targets, {"-cubin", "-Xnvlink", "-Xptxas=-O0"}, "trial.cubin");
   } else {
     // Each target has an nvcc of its own, which lets make's jobserver count them, and lets each nvlink write
     // its list of modules to a file of its own.

@@ -56,7 +56,7 @@ Nvlink plan_nvlink_alone(const Toolkit& toolkit, Answers& answers, const std::st
     flags.for_fatbinary.emplace_back("-g");
   }
   if (request.compresses) flags.for_fatbinary.emplace_back("-compress-all");
-  if (request.product == NvlinkRequest::Product::trial) flags.for_nvlink.emplace_back("-Xptxas=-O0");
+
   add_users_flags(request.flags.words, flags);
   link.job.files.texts.emplace_back(path_join(folder, "modules.txt"),
                                     join(add_modules(link.job, toolkit, folder, request), "\n") + "\n");

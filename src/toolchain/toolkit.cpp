@@ -1,5 +1,6 @@
 #include "gpu_ld/toolchain/toolkit.hpp"
 
+#include "gpu_ld/cli/response_files.hpp"
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/hash.hpp"
@@ -88,6 +89,16 @@ std::string include_folder(const Toolkit& toolkit, const std::string& machine) {
   return header ? parent_of(*header) : "";
 }
 
+void add_parts_elsewhere(Toolkit& toolkit, Answers& answers) {
+  NvccFolders folders = folders_of_nvcc(toolkit, answers);
+  append(folders.libraries, folders_in_variable("LIBRARY_PATH"));
+  if (!toolkit.has_runtime()) append(toolkit.library_folders, folders.libraries);
+  for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH"}) append(folders.headers, folders_in_variable(name));
+  if (const auto header = find_file(folders.headers, {"cuda_runtime.h"}); header && toolkit.include.empty())
+    toolkit.include = absolute_path(parent_of(*header));
+  if (is_folder(folders.libdevice)) toolkit.nvvm = parent_of(real_path(folders.libdevice));
+}
+
 Architectures parse_capabilities(const std::string& text) {
   Architectures found;
   for (const std::string& word : split(replace_all(text, ".", ""), ", \r\n")) {
@@ -101,6 +112,8 @@ Architectures parse_capabilities(const std::string& text) {
 std::string Toolkit::nvcc() const {
   return wrapper.empty() ? program_file(path_join(tools, "nvcc")) : wrapper;
 }
+
+bool Toolkit::is_home_of_nvcc() const { return is_file(path_join(root, "bin/nvcc.profile")); }
 
 std::string Toolkit::name() const { return fmt::format("CUDA {} in {}", version.name(), root); }
 
@@ -159,7 +172,30 @@ std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& 
   toolkit.version = *version;
   toolkit.library_folders = library_folders(toolkit.root, machine);
   toolkit.include = include_folder(toolkit, machine);
+  if (toolkit.is_home_of_nvcc() && (!toolkit.has_runtime() || toolkit.include.empty()))
+    add_parts_elsewhere(toolkit, answers);
   return toolkit;
+}
+
+NvccFolders folders_of_nvcc(const Toolkit& toolkit, Answers& answers) {
+  // The profile adds to these variables. nvcc shows its settings before it misses its input.
+  const Strings question = {
+      "settings",    fingerprint_of(toolkit.nvcc()), fingerprint_of(path_join(toolkit.tools, "nvcc.profile")),
+      toolkit.tools, variable("INCLUDES"),           variable("LIBRARIES")};
+  const std::string& settings = answers.recall(question, [&] {
+    return run_trial(Command::of(toolkit.nvcc(), {"-v", "no-input"})).errors;
+  });
+  const auto values = [&](std::string_view name, std::string_view option) {
+    Strings found;
+    for (const std::string& word :
+         split_response_file(text_after(settings, fmt::format("#$ {}=", name), "\n"), Escaping::shell)) {
+      if (word.starts_with(option)) found.push_back(word.substr(option.size()));
+    }
+    return found;
+  };
+  return {.headers = values("INCLUDES", "-I"),
+          .libraries = values("LIBRARIES", "-L"),
+          .libdevice = std::string(text_after(settings, "#$ NVVMIR_LIBRARY_DIR=", "\n"))};
 }
 
 std::vector<unsigned> supported_architectures(const Toolkit& toolkit, Answers& answers) {

@@ -105,13 +105,21 @@ template <typename Predicate>
 std::vector<Toolkit> search(const ToolkitRequest& request, Answers& answers, Predicate is_wanted) {
   std::set<std::string> seen;
   std::vector<Toolkit> found;
+  // These can still compile, if the line says where the headers are.
+  std::vector<Toolkit> without_runtime;
   const auto try_place = [&](const Place& place) {
     const auto try_root = [&](const std::string& root) {
       auto toolkit =
           seen.insert(real_path(root)).second ? open_toolkit(root, request.machine, answers) : std::nullopt;
-      // A lone link or wrapper called nvcc does not make its folder a toolkit.
-      if (!toolkit || (root != request.folder && !toolkit->has_runtime())) return false;
+      if (!toolkit) return false;
       toolkit->reason = place.reason;
+      if (!toolkit->has_runtime() && request.link_folders &&
+          (toolkit->is_home_of_nvcc() || root == request.folder))
+        append(toolkit->library_folders, request.link_folders());
+      if (!toolkit->has_runtime() && root != request.folder) {
+        if (toolkit->is_home_of_nvcc()) without_runtime.push_back(std::move(*toolkit));
+        return false;
+      }
       return is_wanted(found.emplace_back(std::move(*toolkit)));
     };
     if (!place.nvcc.empty()) return try_root(parent_of(home_of_nvcc(place.nvcc, answers)));
@@ -120,7 +128,7 @@ std::vector<Toolkit> search(const ToolkitRequest& request, Answers& answers, Pre
   if (request.folder.empty()) {
     static_cast<void>(std::ranges::any_of(named_places(request), try_place) ||
                       std::ranges::any_of(usual_places(request), try_place));
-    return found;
+    return found.empty() ? without_runtime : found;
   }
   if (try_place({request.folder, "--gpu-toolkit"}) || !found.empty()) return found;
   throw Error(

@@ -257,16 +257,6 @@ TEST_F(CudaObjects, ADeviceLinkListsItsModules) {
   EXPECT_EQ(device_code::symbols_of(content.images[0]).kernels, Names{"answer"});
 }
 
-TEST_F(CudaObjects, ChangedInstructionsShowAStaleImage) {
-  const device_code::LinkedCode image(content_of(device_link_object()).images.at(0).entries.at(0));
-  const auto changed = [&](Bytes object) {
-    return image.first_changed_function(*code_of(object).best_for(arch("90")));
-  };
-  EXPECT_EQ(changed(compile_fixture("caller")), std::nullopt);
-  EXPECT_EQ(changed(compile_fixture("twice")), std::nullopt);
-  EXPECT_EQ(changed(compile_fixture("twice", "-dc -arch=sm_90 -DFACTOR=3")), "_Z5twicei");
-}
-
 TEST_F(CudaObjects, ModulesInALibraryAreClosedAndKeepTheirIdsWhenStripped) {
   for (const std::string& library : {cuda_library(), made_by("strip", {cuda_library()})}) {
     const cuda::Content content = content_of(library);

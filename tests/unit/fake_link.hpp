@@ -42,9 +42,6 @@ class FakeProbes : public Probes {
     return compile(origin.name());
   }
   std::vector<Origin> trace_link(const TraceRequest&) const override { return note("trace", world_.traced); }
-  Strings undefined_on_device(const Toolkit&, NvlinkRequest) const override {
-    return note("nvlink", Strings{});
-  }
 
  private:
   std::string ask_driver() const override { return world_.driver; }

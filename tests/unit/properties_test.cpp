@@ -154,7 +154,6 @@ TEST_F(Properties, DamagedFatbinsGiveAValueOrAnError) {
     for (const fatbin::Entry& entry : code.entries) {
       device_code::symbols_of(entry);
       device_code::virtual_architecture(entry);
-      if (entry.kind == fatbin::Kind::cubin) device_code::LinkedCode(entry).first_changed_function(entry);
     }
   };
   expect_survives_damage(cuda::read(elf::File(compile_fixture("caller"))).modules.at(0).code.bytes, read);

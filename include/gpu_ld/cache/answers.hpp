@@ -17,6 +17,10 @@ class Answers {
   // is not stored.
   const std::string& recall(const Strings& question, const std::function<std::string()>& ask);
 
+  // The two halves of that, for an answer that only sometimes comes of other work.
+  std::optional<std::string> find(const Strings& question);
+  void remember(const Strings& question, std::string text);
+
   // Stores what was learnt. It is a step of its own because --explain writes nothing.
   void save() const;
 
@@ -25,6 +29,8 @@ class Answers {
     std::string text;
     bool is_new = false;
   };
+
+  const Answer* look_up(const std::string& key);
 
   std::string cache_folder_;
   std::map<std::string, Answer> known_;

@@ -14,7 +14,8 @@ namespace gpu_ld {
 // What the inputs tell, and the output may not.
 struct Expectations {
   bool may_await_device_link = false;
-  std::string unforeseen_sources = {};  // If the plan took no CUDA code: where some may yet come from.
+  bool may_export_dropped_kernels = false;  // Else to export a kernel counts as launching it.
+  std::string unforeseen_sources = {};      // If the plan took no CUDA code: where some may yet come from.
   std::optional<Message> if_not_offloaded = {};  // Set if the host compiler is to make GPU code in the link.
   std::vector<LinkedFile> libraries = {};
   std::function<std::string(std::string_view id)> file_of_module = {};

@@ -14,6 +14,7 @@ struct LinkedFile {
 };
 
 // `files` are the output and then its shared libraries, in the order in which the loader searches them.
+// Only launches into or out of the output are judged.
 std::vector<Message> check_runtimes(std::span<const LinkedFile> files);
 
 }  // namespace gpu_ld

@@ -12,6 +12,7 @@ struct Argument {
   Strings words;
   Effect effect = Effect::none;
   std::string value = {};
+  bool is_for_host_alone = false;  // It came from -Xcompiler.
 
   // Whether it chooses the target or the toolchain, so that our questions and the stub need it too.
   bool is_target_flag() const;

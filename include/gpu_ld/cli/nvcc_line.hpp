@@ -42,12 +42,14 @@ class NvccReader {
   NvccLine finish() &&;
 
  private:
+  void add_for_host_alone(const Strings& words);
   void end_gcc_words();
   void add_for_host(Argument argument);
   void hand_to_host(const nvcc::Match& match);
 
   NvccLine line_;
   Strings gcc_words_;
+  Strings for_host_alone_;
   Strings architecture_;
   bool has_code_ = false;
 };

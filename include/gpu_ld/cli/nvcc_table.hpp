@@ -73,6 +73,9 @@ std::span<const Option> options();
 // The option at the start of `words`. Nothing if there is none, or it lacks its value.
 std::optional<Match> match(std::span<const std::string> words);
 
+// All the options among `words`. Any other word is passed over.
+std::vector<Match> matches_in(std::span<const std::string> words);
+
 // A list is cut at its commas, except in double quotes, which stay. A backslash escapes any character.
 Strings items_of(std::string_view text);
 

@@ -50,8 +50,8 @@ enum class Effect {
   preprocessor_list,
   preprocessor_word,
   preprocessed_form,  // Shapes what -E prints, and means nothing to a compile.
-  dialect,            // Changes types or their layout, so device code must follow.
-  not_for_cuda,       // The same, or another meaning, that nvcc cannot give to a source.
+
+  not_for_cuda,  // Has a meaning that nvcc cannot give to a source.
   fortran_module_folder,
   clang_cuda,  // Shows that the user has chosen clang's own CUDA support.
   clang_cuda_path,
@@ -75,6 +75,7 @@ enum class Effect {
   openacc,
   openmp,
   sanitize,
+  no_sanitize,
   offload,
   no_offload,
   link_only,  // Means nothing to a compile.

@@ -49,6 +49,10 @@ std::size_t own_option_length(std::span<const std::string> words);
 // variable for the host compiler.
 Options parse_options(std::string_view program, Strings words, const Options& from_nvcc = {});
 
+// Only the host compiler and the cache, which it takes to learn whose options the others are. An option of
+// nvcc's may yet win over a variable that has a bad value.
+Options parse_host_options(std::string_view program, const Strings& words);
+
 std::optional<Cudart> parse_cudart(const std::string& value);
 
 std::string help_text();

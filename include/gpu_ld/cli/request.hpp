@@ -1,7 +1,9 @@
-// The first stage: what the arguments ask for. It opens no file but response files.
+// The first stage: what the arguments ask for. It opens no file but response files and GHC's libraries.
 #pragma once
 
+#include <functional>
 #include "gpu_ld/cli/call.hpp"
+#include "gpu_ld/cli/ghc_line.hpp"
 #include "gpu_ld/cli/gpu_nvcc.hpp"
 #include "gpu_ld/cli/link_line.hpp"
 #include "gpu_ld/cli/response_files.hpp"
@@ -40,6 +42,8 @@ struct Request {
   bool escaping_matters = false;
 
   Escaping escaping = Escaping::always;
+  Haskell haskell = Haskell::none;
+  bool has_toolkit_headers = false;    // Set once its C and C++ sources have been given those.
   bool restores_no_as_needed = false;  // Which GHC leaves out.
 
   // The last argument with one of these effects; null if there is none.
@@ -66,7 +70,7 @@ struct Request {
   bool sanitizes_addresses() const;
   // Effect::lto, Effect::no_lto, or none if the line says neither.
   Effect lto_wish() const;
-  bool links_haskell() const;
+  bool links_haskell() const { return haskell != Haskell::none; }
 
   // The arguments for the host when we have nothing to change.
   Strings plain_arguments() const { return unexpanded ? *unexpanded : host_arguments(); }
@@ -74,7 +78,13 @@ struct Request {
   Strings host_arguments(const std::vector<Replacement>& replacements = {}) const;
 };
 
-Request parse(const Call& call, Escaping escaping = Escaping::always);
+// Whether the host compiler that these options choose is gcc or clang. Another compiler has options that we
+// do not know, such as the -ftz of Intel's, so none on its line is taken for nvcc's.
+using IsGccOrClang = std::function<bool(const Options&)>;
+
+Request parse(
+    const Call& call, Escaping escaping = Escaping::always,
+    const IsGccOrClang& is_gcc_or_clang = [](const Options&) { return true; });
 
 // The words, and parts of words, that may name a file for a tool to read.
 Strings possible_inputs(const Request& request);

@@ -1,8 +1,8 @@
 // .cu sources, compiled by `nvcc -dc` from gcc's flags so that one Makefile rule serves C and CUDA.
 //
 // nvcc hands its arguments to a shell, so `-DNAME="a b"` or a source called `$(x).cu` would not survive it.
-// The flags therefore travel in a response file for the host compiler, and an odd name is swapped for a plain
-// one, and back again in messages and dependency files.
+// The flags therefore travel in a response file for the host compiler, and a name that the shell would
+// misread is swapped for a plain one, and back again in messages and dependency files.
 #pragma once
 
 #include "gpu_ld/compile/nvcc_host.hpp"

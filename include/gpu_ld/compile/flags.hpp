@@ -1,7 +1,6 @@
 // What gcc's flags mean for a CUDA source. nvcc preprocesses the source with the host compiler, parses it
 // with a front end of its own, and has the host compiler compile what that writes. Most flags need only reach
-// the host compiler. One that changes the language, such as -funsigned-char, must reach the front end too, or
-// the two sides of a launch would disagree about their types.
+// the host compiler; device_meaning.hpp has those that must do more.
 #pragma once
 
 #include "gpu_ld/cli/request.hpp"

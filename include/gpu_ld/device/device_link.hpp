@@ -3,6 +3,8 @@
 // beside a stub of our own.
 #pragma once
 
+#include "gpu_ld/device/existing_links.hpp"
+#include "gpu_ld/device/link_options.hpp"
 #include "gpu_ld/device/stub.hpp"
 #include "gpu_ld/select/selection.hpp"
 
@@ -22,6 +24,7 @@ struct DeviceLink {
   Strings linked_ids;
   Stub stub;
   std::string image_object;
+  Bytes given_image;  // Set if the image is already linked. There are then no steps.
 
   // The digest of all that can change the result, and of no path or time stamp.
   std::string key;
@@ -31,7 +34,11 @@ struct DeviceLink {
 
 // Its files go in `folder`. `prunes` is as in `NvlinkRequest`.
 DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const Modules& modules,
-                            const Architectures& targets, bool prunes, const std::string& folder);
+                            const Architectures& targets, const LinkOptions& options, bool prunes,
+                            const std::string& folder);
+
+// Puts the image of a device link that is already done behind a stub of ours. It runs no tool.
+DeviceLink plan_new_stub(const ExistingLink& existing, const std::string& folder);
 
 // The link's `key`, for these objects in place of those that nvlink is to get.
 std::string key_of(const DeviceLink& link, std::span<const std::pair<std::string, elf::NewObject>> objects);

@@ -11,12 +11,23 @@
 
 namespace gpu_ld {
 
+// What the object from `gpu-ld -dlink` says of itself.
+struct DeviceLinkRecord {
+  std::string digest;
+  std::string options;
+};
+
 struct DevicePlan {
   std::vector<ExistingLink> existing_links;
   Targets targets;  // Of all the links together.
   std::vector<DeviceLink> links;
   std::vector<Message> warnings;
-  std::shared_ptr<const std::string> digest;  // Of the modules, for -dlink. A section refers to its bytes.
+  bool hides_needs =
+      false;  // One of `links` has LTO code, so only running it tells whether it lacks something.
+  // Whether an image may lack kernels that nothing in the link launches, though the output exports them, as
+  // nvcc's would.
+  bool drops_exported_kernels = false;
+  std::shared_ptr<const DeviceLinkRecord> record;  // For -dlink. Sections refer to its bytes.
 };
 
 DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, const ToolkitChoice& choice,

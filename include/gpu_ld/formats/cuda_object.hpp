@@ -40,6 +40,12 @@ constexpr std::string_view seal_version = "1\n";
 constexpr std::string_view sealed_runtime_prefix = "sealed_CUDA_runtime_";
 // `gpu-ld -dlink` leaves this section in its output, with a digest of the modules that it linked.
 constexpr std::string_view digest_section = ".gpu_ld.modules";
+// And this one, with the options of that device link, each ended by a null byte.
+constexpr std::string_view options_section = ".gpu_ld.options";
+
+// An object of C or C++ that has read the toolkit's headers through gpu-ld has this section, with their
+// version as text. Linkers leave it out of a program.
+constexpr std::string_view headers_section = ".gpu_ld.headers";
 
 struct Module {
   std::string_view id;  // Empty if a stripped file no longer tells.

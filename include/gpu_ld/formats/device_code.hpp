@@ -50,17 +50,9 @@ Architecture architecture_of(const elf::File& cubin);
 // The number of the `compute_` architecture that the entry was compiled from.
 unsigned virtual_architecture(const fatbin::Entry& entry);
 
-// The functions in a cubin of a linked image.
-class LinkedCode {
- public:
-  explicit LinkedCode(const fatbin::Entry& linked);
-
-  // A function whose instructions in a module's cubin are not those that were linked, if there is any.
-  std::optional<std::string> first_changed_function(const fatbin::Entry& module) const;
-
- private:
-  std::map<std::string, std::string, std::less<>> code_;  // By the name of its section.
-};
+// The options that ptxas ran with, if the cubin came straight from it and records them, as that of an LTO
+// link does from CUDA 13 on.
+Strings options_of_ptxas(const fatbin::Entry& cubin);
 
 // A module's static kernel is called `__nv_static_26__<module id of 26 characters>_<name>`.
 std::string_view without_static_prefix(std::string_view kernel);

@@ -50,6 +50,9 @@ void write(const std::string& path, NewObject object);
 // A copy of `object` in which `edit` has changed the name, binding or visibility of global symbols.
 std::string rebind_symbols(Bytes object, const std::function<void(Symbol&)>& edit);
 
+// A copy of `object` with one more section of plain data.
+std::string with_section(Bytes object, std::string_view name, Bytes data, std::uint64_t flags);
+
 // What rearranges an array of pointers in a linked file, so that place i gets the one from `order[i]`.
 // Nothing if its relocations are packed in a way that cannot express that.
 std::vector<Patch> reorder_pointers(const File& file, const Section& array,

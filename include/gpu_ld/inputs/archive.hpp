@@ -27,6 +27,7 @@ class Archive {
   void add(Object object);
 
   const std::string& path() const { return path_; }
+  const std::string& toolkit_library() const { return toolkit_library_; }
   bool is_thin() const { return file_ && file_->is_thin(); }
   const std::vector<Entry>& index() const { return index_; }
 
@@ -51,6 +52,7 @@ class Archive {
   Bytes contents(const ar::Member& member) const;
 
   std::string path_;
+  std::string toolkit_library_;
   std::optional<ar::Archive> file_;
   SymbolTable* table_;
   std::vector<Entry> index_;

@@ -37,6 +37,9 @@ class Inputs {
   LibrarySearch search;
   Strings script_symbols;  // What linker scripts ask for with EXTERN and ENTRY.
   Strings opaque_scripts;  // Those that only the linker understands.
+  // The device symbols that nvlink called undefined in an earlier try at this link. LTO code tells its needs
+  // in no other way, so such a link is planned again with them.
+  Strings missed_by_nvlink;
   std::uint16_t machine = 0;
   bool is_for_windows = false;
 
@@ -63,6 +66,10 @@ class Inputs {
   // The object itself, or its compiled form if it has intermediate code whose symbols matter, or the copy of
   // it that MinGW can link.
   const Object& readable(const Object& object) const;
+
+  // The member as an ELF object whose symbols can be renamed. Intermediate code is compiled for that, and is
+  // from then on what `readable` gives. Null if there is no such form.
+  const Object* editable(const Object& member) const;
 
   // Opens a file without adding it to the link.
   Input open(const std::string& path) const { return files_->open(path); }
@@ -91,7 +98,9 @@ class Inputs {
 
   bool symbols_matter() const;
   const Object& learn(const Input& input) const;
+  std::uint16_t machine_of_host() const;
   const Object& as_module(const Object& file);
+  bool is_left_to_lto(const Object& compiled) const;
   const Object& for_mingw(const Object& object) const;
 
   TraceRequest trace_request() const;

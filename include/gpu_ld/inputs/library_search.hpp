@@ -25,6 +25,10 @@ class LibrarySearch {
   // The same search for an exact file name.
   std::optional<std::string> find_file(const std::string& name) const;
 
+  // Whether -l`name`, if gcc's own -L folders do not have it, can only be a part of the C library. That holds
+  // no CUDA code, and is not worth a child process to find.
+  bool is_surely_of_libc(const std::string& name) const;
+
   bool is_in_users_folder(const std::string& path) const;
 
   void add_folder(const std::string& folder) { script_folders_.push_back(folder); }
@@ -47,7 +51,7 @@ class LibrarySearch {
   mutable std::optional<Strings> default_folders_;
 };
 
-// The libraries of C itself, which hold no CUDA code and are not worth a child process to find.
+// Whether the C library has a part of this name. A user's library may have the same.
 bool is_c_runtime_library(std::string_view name);
 
 }  // namespace gpu_ld

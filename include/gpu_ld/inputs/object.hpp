@@ -38,6 +38,10 @@ struct Object {
   std::vector<Symbol> symbols = {};
   cuda::Content cuda = {};
 
+  // "cufft" for libcufft.so, and for each member of libcufft_static.a.
+  std::string toolkit_library = {};
+  // Of the toolkit's headers, if it is C or C++ that got them from us.
+  std::optional<CudaVersion> headers_version = {};
   bool calls_cuda_registration = false;  // Shows CUDA code even where we cannot read it.
   bool has_gcc_lto = false;
   bool has_gcc_offload = false;
@@ -70,6 +74,8 @@ struct Object {
 
   // The shared libraries that a shared library needs.
   std::vector<std::string_view> needed_libraries() const;
+  // Whether a shared library registers device code. This reads only its table of sections.
+  bool has_device_code_section() const;
   // Whether it is a shared library with device code, or one that needs a library of the toolkit.
   bool is_cuda_library() const;
 

@@ -20,7 +20,7 @@ struct Library {
   std::optional<WordRange> replaces = {};
 
   bool is_shared_file() const { return is_shared && !path.empty(); }
-  bool is_cudart() const { return toolkit_library_name(file_name_of(path)) == "cudart"; }
+  bool is_cudart() const { return name == "cudart" || toolkit_library_name(file_name_of(path)) == "cudart"; }
   static Library device_runtime(const std::string& path) {
     return {"cudadevrt", path, "for kernels that launch kernels"};
   }

@@ -7,7 +7,7 @@
 
 namespace gpu_ld {
 
-// An object with the toolkit that built it.
+// An object with the toolkit that built it, or whose headers it was compiled with.
 struct Build {
   const Object* object = nullptr;
   CudaVersion version;
@@ -21,9 +21,13 @@ struct ToolkitChoice {
 // Of the cudart that is linked.
 struct RuntimeVersion {
   unsigned major = 0;
-  std::string named_file = {};  // Empty if the runtime is the toolkit's.
-  bool is_sealed = false;       // In that file.
+  std::string named_file = {};
+  bool is_sealed = false;  // In that file.
 };
+
+// Of the object, member or shared library that defines the runtime's functions. Nothing if it does not tell.
+std::optional<unsigned> major_version_of_runtime(const Inputs& inputs, const Object& runtime,
+                                                 const std::optional<Toolkit>& toolkit);
 
 // Whether the link has any use for one. A link without CUDA must not pay for the search.
 bool wants_toolkit(const Inputs& inputs, const Resolution& resolution);

@@ -7,8 +7,8 @@
 
 namespace gpu_ld {
 
-// The files from which CUDA code could reach the output against the plan, or which could launch each other's
-// kernels. If there are none, a link without CUDA needs no check.
+// The files from which CUDA code could reach the output against the plan. If there are none, a link without
+// CUDA needs no check.
 Strings cuda_within_reach(const Link& link);
 
 Expectations expectations_of(const Link& link, const DevicePlan& device,

@@ -1,4 +1,4 @@
-// Every question for a compiler, a linker or nvlink whose answer can change a plan. They are asked in
+// Every question for a compiler or a linker whose answer can change a plan. They are asked in
 // private: whatever they write goes to the workspace, and a failure is left for the real link to report. Most
 // answers are remembered between links. Tests override these to decide without running anything.
 #pragma once
@@ -29,6 +29,9 @@ struct TraceRequest {
   Strings witnesses = {};                  // One symbol of each archive member.
 };
 
+// What the output of `cpp -dM` tells of the CUDA runtime's headers.
+std::optional<CudaVersion> version_in_macros(std::string_view macros);
+
 class Probes {
  public:
   Probes(const Request& what, const Host& compiler, Workspace& folder, Answers& known)
@@ -43,6 +46,7 @@ class Probes {
   virtual unsigned lld_version() const;
   virtual std::string machine() const;  // "x86_64-w64-mingw32"
   unsigned host_version() const;
+  bool host_is_gcc() const;
   bool host_is_clang() const;
   bool host_is_for_windows() const;
   // Whether it links with -lNAME unasked, as g++ does with "stdc++".
@@ -62,6 +66,8 @@ class Probes {
   // Whether a source may call the toolkit. This is much cheaper than compiling it, and never wrongly says no.
   virtual bool may_call_toolkit(const LinkerWord& source) const;
 
+  // Of the CUDA runtime's headers, if the source includes them.
+  std::optional<CudaVersion> version_of_headers(const LinkerWord& source) const;
   // Each returns the path of an ordinary object.
   virtual std::optional<std::string> compile_source(const LinkerWord& source) const;
   virtual std::optional<std::string> compile_intermediate_code(const Origin& origin, Bytes object) const;
@@ -70,9 +76,6 @@ class Probes {
   std::string assemble(const std::string& source) const;
 
   virtual std::vector<Origin> trace_link(const TraceRequest& trace) const;
-
-  // What nvlink misses in a link of these modules.
-  virtual Strings undefined_on_device(const Toolkit& toolkit, NvlinkRequest link) const;
 
   // What the probes ask about and work with, which is the same for all the later stages.
   const Request& request;

@@ -14,15 +14,16 @@ struct Outcome {
   int signal = 0;
   Tool tool = Tool::other;
   std::string purpose = {};
-  std::string messages = {};  // Already shown.
+  std::string messages = {};
 
   bool failed() const { return status != 0; }
 };
 
 Outcome run_compiles(const CompilePlan& plan, const Options& options);
 
-// Makes the link's two objects, from the cache if it can.
-Outcome run_device_link(const DeviceLink& link, const Options& options);
+// Makes the two objects of each link, from the cache if it can. nvlink's messages are returned and not shown,
+// since the link may be planned again with what they tell.
+Outcome run_device_links(const std::vector<DeviceLink>& links, const Probes& probes);
 
 // A run of the line as typed, whose messages are not yet shown. Its output goes with it unless it is kept.
 struct Attempt {
@@ -32,7 +33,8 @@ struct Attempt {
 
 Attempt attempt_as_typed(const Probes& probes, const std::string& output);
 
-// Leaves no new output unless it succeeds. If the plan is the line as typed, an `attempt` stands for its run.
+// Does what follows the device links. It leaves no new output unless it succeeds. If the plan is the line as
+// typed, an `attempt` stands for its run.
 Outcome run_link(const Plan& plan, const Request& request, Workspace& workspace,
                  std::optional<Attempt> attempt = {});
 

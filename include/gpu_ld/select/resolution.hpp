@@ -22,7 +22,9 @@ struct Binding {
 
 // What we add to the line that changes which members are taken.
 struct Demands {
-  std::vector<SymbolId> needed = {};       // Undefined from the start, by -u.
+  std::vector<SymbolId> needed = {};  // Undefined from the start, by -u.
+  // Those of `needed` that a device link on the line asks for in good time. If that stays, they need no -u.
+  std::map<SymbolId, const Object*> pulled_by_device_link = {};
   std::vector<Binding> bindings = {};      // Defined by a script.
   std::vector<const Object*> copies = {};  // Members that are extracted and named first.
   // The definitions that a copy keeps to itself; see host_meaning.hpp.

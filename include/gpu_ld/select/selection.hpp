@@ -29,9 +29,9 @@ struct Selection {
 };
 
 // What `resolution` lacks, beyond the demands `so_far` that gave it. `for_host` is the one that led to the
-// first demand for the device, if there has been any. `toolkit` is as for `find_device_needs`.
+// first demand for the device, if there has been any.
 Demands demand_members(const Inputs& inputs, const Resolution& resolution, const Demands& so_far,
-                       const std::optional<Resolution>& for_host, const std::function<Toolkit()>& toolkit);
+                       const std::optional<Resolution>& for_host);
 
 Selection select_modules(const Inputs& inputs, Resolution resolution, Demands demands);
 

@@ -27,8 +27,10 @@ class LibraryCode {
   LibraryCode(const LibraryCode&) = delete;
   LibraryCode& operator=(const LibraryCode&) = delete;
 
-  // Whether there can be anything to read. This is much quicker than reading it.
+  // These two are much quicker than reading the code. The first tells whether there is a module or a stub.
   static bool is_in(Bytes bytes);
+  // Whether the file has joined another, or has modules that no stub of its own registers.
+  static bool depends_on_other_files(Bytes bytes);
 
   Object object;
   std::vector<sharing::Record> records;

@@ -10,12 +10,11 @@ struct OwnCode {
   std::vector<Part> parts;
   // Whether they refer to anything that they do not define. Most do not, and their code is then never walked.
   bool has_needs = false;
-  // Set if there is LTO code. We cannot follow that, so nvlink tells what is missing.
-  std::optional<std::vector<Trail>> lto_needs;
+  // We cannot follow LTO code. With any of that, `has_needs` is unset, and these are what nvlink has missed.
+  std::vector<Trail> lto_needs;
   std::set<std::string_view> unseen_definitions;
 };
 
-OwnCode read_own_code(const Inputs& inputs, const Resolution& resolution,
-                      const std::function<Toolkit()>& toolkit);
+OwnCode read_own_code(const Inputs& inputs, const Resolution& resolution);
 
 }  // namespace gpu_ld

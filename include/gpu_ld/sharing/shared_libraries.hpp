@@ -1,5 +1,5 @@
 // The shared libraries that will be in the process: those that are named, and those that they need in turn,
-// found as the linker would find them. The toolkit's and the C and C++ runtimes are left out.
+// found as the linker would find them. The toolkit's are left out.
 #pragma once
 
 #include "gpu_ld/select/resolution.hpp"

@@ -26,16 +26,16 @@ struct Sharing {
 
   std::vector<Trail> unresolved = {};  // What the libraries' code needs, perhaps from an archive.
 
+  bool has_lenders = false;  // Whether any of the libraries has modules.
+
   bool is_used() const { return !record.joined.empty() || !record.borrowed.empty(); }
 
   LibraryNeeds needs() const;
 };
 
-// nvlink never looks at a kernel that it drops, so one for which `may_be_dropped` holds needs nothing. The
-// toolkit is asked for only if there is LTO code.
+// nvlink never looks at a kernel that it drops, so one for which `may_be_dropped` holds needs nothing.
 Sharing plan_sharing(const Inputs& inputs, const Resolution& resolution,
-                     const std::function<bool(const std::string& kernel)>& may_be_dropped,
-                     const std::function<Toolkit()>& toolkit);
+                     const std::function<bool(const std::string& kernel)>& may_be_dropped);
 
 // A joined library must call the same runtime as the output, whose major version this is.
 std::vector<Message> check_joined_runtimes(const Sharing& sharing, unsigned major);

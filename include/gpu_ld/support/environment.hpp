@@ -8,7 +8,8 @@ namespace gpu_ld {
 // An environment variable; empty if it is not set.
 std::string variable(const char* name);
 
-// The entries of a list such as PATH, less the empty ones.
+// The folders in a list such as PATH or a run path. An empty entry means the working folder.
+Strings folders_in_list(std::string_view list);
 Strings folders_in_variable(const char* name);
 
 // For us and all that we start. An empty value unsets it.

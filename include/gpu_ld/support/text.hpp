@@ -49,6 +49,8 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
 
 // The pieces of `text` between any of the `separators`, less the empty ones.
 Strings split(std::string_view text, std::string_view separators);
+// The same with the empty ones, for lists in which those mean something: `-Wl,-rpath,` has two items.
+Strings split_keeping_empty(std::string_view text, std::string_view separators);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 std::string lower_case(const std::string& text);

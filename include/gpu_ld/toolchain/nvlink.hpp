@@ -19,7 +19,7 @@ struct NvlinkRequest {
   enum class Product {
     images,  // One for each target, with the list of the modules that nvlink took.
     object,  // What plain `nvcc -dlink` makes: the image and its stub, in `stub.o`.
-    trial,   // Nothing of use, as quickly as can be.
+
   };
 
   Product product = Product::images;

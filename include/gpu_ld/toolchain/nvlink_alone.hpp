@@ -6,7 +6,7 @@
 
 namespace gpu_ld {
 
-// As `plan_nvlink`, for images or a trial.
+// As `plan_nvlink`, for images.
 Nvlink plan_nvlink_alone(const Toolkit& toolkit, Answers& answers, const std::string& folder,
                          const NvlinkRequest& request);
 

@@ -6,6 +6,9 @@
 //     Debian               /usr/bin, /usr/lib/nvidia-cuda-toolkit/bin and /usr/lib/<multiarch>
 //     HPC SDK              RELEASE/cuda/<version>, RELEASE/math_libs/<version> and RELEASE/comm_libs
 //     Windows              ROOT/{bin,include,lib/x64}, where conda's ROOT is its prefix's Library
+//
+// Nix and Spack give each part a folder of its own. The parts are then where nvcc finds them: by its profile,
+// by the compiler's variables, or by the folders of the link.
 #pragma once
 
 #include "gpu_ld/cache/answers.hpp"
@@ -20,12 +23,16 @@ struct Toolkit {
   std::string wrapper;  // ROOT/bin/nvcc, if that is a script or a launcher that runs the real one.
   std::string include;
   Strings library_folders;
+
   CudaVersion version;
-  std::string release;  // "13.0.88"
+  std::string release;    // "13.0.88"
+  std::string nvvm = {};  // The folder above libdevice, if the toolkit is split.
 
   std::string nvcc() const;
   std::string name() const;
   bool is_for_windows() const { return nvcc().ends_with(".exe"); }
+  // A lone link or wrapper called nvcc does not make its folder a toolkit.
+  bool is_home_of_nvcc() const;
   bool has_runtime() const {
     return find_library("libcudadevrt.a") || (is_for_windows() && find_library("cudart.lib"));
   }
@@ -48,6 +55,14 @@ bool has_nvcc(const std::string& root);
 
 // The toolkit at `root`, if its nvcc runs. `machine` is the processor that the link is for.
 std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& machine, Answers& answers);
+
+// Where nvcc's profile says that the parts are.
+struct NvccFolders {
+  Strings headers;
+  Strings libraries;
+  std::string libdevice;
+};
+NvccFolders folders_of_nvcc(const Toolkit& toolkit, Answers& answers);
 
 // The numbers of the architectures that it can link for.
 std::vector<unsigned> supported_architectures(const Toolkit& toolkit, Answers& answers);

@@ -4,6 +4,7 @@
 // objects.
 #pragma once
 
+#include <functional>
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/toolchain/toolkit.hpp"
 
@@ -15,6 +16,8 @@ struct ToolkitRequest {
   std::optional<CudaVersion> objects = {};  // The newest toolkit that built one of the objects.
   Strings named_libraries = {};             // Toolkit libraries on the line, as a last clue.
   std::string first_nvcc = {};              // One whose toolkit comes before all others.
+  // Where the link looks for libraries. It is called only for a toolkit that has no runtime of its own.
+  std::function<Strings()> link_folders = {};
 };
 
 // The first toolkit of the objects' major version that is not older than they are; else the first newer one;

@@ -28,8 +28,7 @@ Strings programs_on_path(std::string_view name) {
   if (contains(name, "/")) return Strings(is_executable(std::string(name)) ? 1 : 0, std::string(name));
   const std::string path = std::getenv("PATH") != nullptr ? variable("PATH") : "/usr/bin:/bin";
   Strings found;
-  // An empty entry means the working folder.
-  for (const std::string& folder : split(replace_all(fmt::format(":{}:", path), "::", ":.:"), ":")) {
+  for (const std::string& folder : folders_in_list(path.empty() ? "." : path)) {
     if (std::string file = path_join(folder, name); is_executable(file)) found.push_back(std::move(file));
   }
   return found;

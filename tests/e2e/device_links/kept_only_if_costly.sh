@@ -1,5 +1,5 @@
 #!/bin/bash
-# Linking LTO code again is slow, so its device link stays unless it is older than a module, or its time is unknown.
+# Linking LTO code again is slow, so its device link stays unless it is shown to be older than a module.
 . "$(dirname "$0")/../lib.sh"
 
 for name in caller twice; do cu $name -dc -gencode=arch=compute_90,code=lto_90 -Xcompiler -fPIC; done
@@ -12,11 +12,20 @@ same '' "$(replaced caller.o twice.o dlink.o)"
 same 0 "$(device_links gpu-ld --gpu-cache=off main.o caller.o twice.o dlink.o -o app)"
 works app 'answer sm_90'
 ar rcs libk.a caller.o twice.o dlink.o
-replaced libk.a | has 'whether it is older'
+same '' "$(replaced libk.a)"
 touch -d '1 minute ago' dlink.o ours.o
 replaced caller.o twice.o dlink.o | has 'older than caller.o'
-quiet gpu-ld main.o caller.o twice.o dlink.o -o app
+warns gpu-ld main.o caller.o twice.o dlink.o -o app
 works app 'answer sm_90'
+
+# An archive's own time says nothing, but that of the object which a member was made from does.
+mkdir packed
+ar rcs packed/libmodules.a caller.o twice.o
+replaced dlink.o packed/libmodules.a | has 'older than packed/libmodules.a'
+mkdir away
+mv caller.o twice.o away
+same '' "$(replaced dlink.o packed/libmodules.a)"
+mv away/*.o .
 
 # One of ours has a digest, which is better than any time.
 same '' "$(replaced caller.o twice.o ours.o)"

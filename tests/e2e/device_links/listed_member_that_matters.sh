@@ -18,4 +18,4 @@ quiet gpu-ld main.o weak.o caller.o dlink.o libk.a -o app
 works app 'answer sm_90'
 has '^plugin$' <seen
 lacks '^default$' <seen
-same answer "$(kernels)"
+same 'answer second' "$(kernels)"

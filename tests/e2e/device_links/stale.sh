@@ -13,7 +13,6 @@ nm twice.o | has "$(cat id)"
 dlink stale.o caller.o twice.o
 rdc twice
 
-warns gpu-ld main.o stale.o caller.o twice.o -o app
-says stale.o
+quiet gpu-ld main.o stale.o caller.o twice.o -o app
 works app 'answer sm_90'
 grep '^image' seen | diff want -

@@ -12,4 +12,4 @@ echo 'main = return ()' >Quiet.hs
 script ghc-linker 'sed -i /-Wl,--no-as-needed/d "${1#@}" 2>/dev/null' 'exec gpu-ld "$@"'
 quiet ghc -v0 -pgml ./ghc-linker Quiet.hs -L. -lloud -o app
 same loaded "$(LD_LIBRARY_PATH=. ./app)"
-plan '.additions[].reason' Quiet.o -lHSbase | has 'no-as-needed, which GHC omits'
+plan '.additions[].reason' Quiet.o "$(ghc --print-libdir)"/base-*/libHSbase-*[0-9].a | has 'no-as-needed, which GHC omits'

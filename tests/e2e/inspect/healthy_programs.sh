@@ -5,7 +5,7 @@
 usual
 gpu-ld main.o caller.o twice.o -o ours
 gpu-ld --gpu-compress main.o caller.o twice.o -o compressed
-gpu-ld -static main.o caller.o twice.o -o static 2>/dev/null
+gpu-ld --gpu-lenient -static main.o caller.o twice.o -o static 2>/dev/null
 gpu-ld -shared caller.o twice.o -o libours.so
 nvcc -arch=sm_90 main.o caller.o twice.o -o theirs
 nvcc -arch=sm_90 -shared caller.o twice.o -o libtheirs.so

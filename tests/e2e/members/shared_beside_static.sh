@@ -18,7 +18,7 @@ for way in '-Wl,-Bstatic -lk -Wl,-Bdynamic' '-Wl,--push-state,-Bstatic -lk -Wl,-
   read -ra words <<<"$way"
   same 'libk.a(caller.o) libk.a(twice.o)' "$(modules main.o -L. "${words[@]}")"
 done
-same 'libk.a(caller.o) libk.a(twice.o)' "$(modules -static main.o -L. -lk)"
+same 'libk.a(caller.o) libk.a(twice.o)' "$(modules --gpu-lenient -static main.o -L. -lk)"
 
 gpu-ld main.o -L. -Wl,--push-state,-Bstatic -lk -Wl,--pop-state -o app
 works app 'answer sm_90'

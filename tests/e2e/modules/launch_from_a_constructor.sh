@@ -46,9 +46,11 @@ gcc -L. -lk -o app
 registers_first app
 works app 'alone sm_90'
 
-# What gpu-ld compiles registers first under any linker.
-sed -i 's/(101)//' early.c
-quiet gpu-ld --gpu-arch=sm_90 -Wall -Wextra -Werror -c "$SRC/alone.cu"
-"$NVCC" -arch=sm_90 early.c alone.o -L"$CUDA_LIB" -o app
+# An object may have lost its symbols too.
+strip --strip-unneeded caller.o twice.o
+quiet gpu-ld --gpu-cudart=shared -s early.o caller.o twice.o -o app
 registers_first app
-works app 'alone sm_90'
+works app 'answer sm_90'
+
+quiet gpu-ld -s early.o nested.o --gpu-cudart=shared -o app
+registers_first app

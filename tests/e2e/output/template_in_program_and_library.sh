@@ -1,5 +1,6 @@
 #!/bin/bash
 # CUDA 12 exports a kernel template's instance, so a library would launch the program's, which another runtime holds.
+# So the program does not export it.
 . "$(dirname "$0")/../lib.sh"
 
 need_folder TEST_CUDA_12
@@ -12,11 +13,23 @@ for name in run run_second; do
 done
 main_o -DBOTH
 by_nvcc() { "$NVCC" -shared -arch=sm_90 -Xcompiler -fPIC run_second.o -o libk.so "$@"; }
-by_nvcc -O0
-refused gpu-ld main.o run.o -L. -lk -o app
-says 'both export void fill<int>(int*)' 'would be lost' 'libk.so with -Wl,-Bsymbolic'
-for cure in 'by_nvcc -Xlinker -Bsymbolic' 'gpu-ld -shared run_second.o -o libk.so'; do
-  $cure
+for library in 'by_nvcc -O0' 'by_nvcc -Xlinker -Bsymbolic' 'gpu-ld -shared run_second.o -o libk.so'; do
+  $library
   quiet gpu-ld main.o run.o -L. -lk -o app
+  nm -D --defined-only app | lacks _Z4fill
   works app '_Z4fillIiEvPT_ sm_90'
 done
+
+# The same holds for a kernel that is no template, if its object is in both.
+rdc exported
+gpu-ld -shared exported.o -o libk.so
+main_o -Drun=run_from_cuda
+quiet gpu-ld main.o exported.o -Wl,--no-as-needed -L. -lk -o app
+nm -D --defined-only app | lacks ' from_cuda$'
+
+# Whoever else links such a program is told.
+main_o -DBOTH
+by_nvcc -O0
+"$NVCC" -arch=sm_90 main.o run.o -L. -lk -L"$CUDA_LIB" -o by-nvcc
+refused gpu-ld --gpu-inspect by-nvcc
+says 'both export void fill<int>(int*)' 'would be lost' 'libk.so with -Wl,-Bsymbolic'

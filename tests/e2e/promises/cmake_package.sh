@@ -27,12 +27,14 @@ END
 
 # build FOLDER PREFIX
 build() {
-  cmake -G Ninja -B "$1" -DVERSION="$VERSION" -DPREFIX="$2" >/dev/null
+  cmake -G Ninja -B "$1" -DVERSION="$version" -DPREFIX="$2" >/dev/null
   cmake --build "$1"
   works "$1/app" 'answer sm_90'
 }
 
 check() {
+  # Release 1.1 calls itself 1.0.0.
+  version=$("$OLD/gpu-ld" --gpu-version | cut -d ' ' -f 2)
   build old "$OLD/.."
   build new "$PREFIX"
   has '^target_link_with_gpu_ld$' <old/names

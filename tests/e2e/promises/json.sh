@@ -10,7 +10,8 @@ main_o
 c_from plain 'int main(void) { return 0; }'
 ar rcs libk.a twice.o rival.o
 ar rcs libmangled.a mangled.o
-ar rcs libHSrts.a
+c_from rts 'void hs_init_ghc(void) {}'
+ar rcs libHSrts.a rts.o
 plain_toolkit
 unset GPU_LD_TOOLKIT
 

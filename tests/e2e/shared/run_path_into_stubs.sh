@@ -6,6 +6,9 @@
 usual
 own_toolkit
 driver_stub "$LIB" cuda cuInit
+# Nothing loads the stub until it is given the driver's name.
+quiet gpu-ld main.o caller.o twice.o -Wl,-rpath,"$LIB/stubs" -o app
+ln -s libcuda.so "$LIB/stubs/libcuda.so.1"
 for option in "-Wl,-rpath,$LIB/stubs" "-Wl,-rpath=/opt:$LIB/stubs/" "-Wl,-R$LIB/stubs"; do
   warns gpu-ld main.o caller.o twice.o "$option" -o app
   says "$LIB/stubs"

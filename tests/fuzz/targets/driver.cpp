@@ -25,7 +25,6 @@ struct WithoutTrials : Probes {
   std::vector<Origin> trace_link(const TraceRequest&) const override {
     return {{"libk.a", "caller.o"}, {"f"}};
   }
-  Strings undefined_on_device(const Toolkit&, NvlinkRequest) const override { return {"_Z5twicei"}; }
 };
 
 void plan(const Probes& probes) {

@@ -6,11 +6,11 @@
 namespace gpu_ld::fuzz {
 namespace {
 
-void read_entry(const fatbin::Entry& entry, const fatbin::Entry& other) {
+void read_entry(const fatbin::Entry& entry) {
   std::string storage;
   require(fatbin::unpack(entry, storage).size() == entry.size, "an entry unpacks to its size");
   attempt([&] { device_code::virtual_architecture(entry); });
-  attempt([&] { device_code::LinkedCode(other).first_changed_function(entry); });
+  attempt([&] { device_code::options_of_ptxas(entry); });
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ void test_one(Bytes input) {
   for (const fatbin::Entry& entry : code.entries) {
     require_inside(entry.payload, code.bytes);
     require(code.serves(entry.architecture), "code serves its own architecture");
-    attempt([&] { read_entry(entry, code.entries.front()); });
+    attempt([&] { read_entry(entry); });
   }
   attempt([&] { device_code::toolkit_version(code); });
   attempt([&] { device_code::graph_of(code); });

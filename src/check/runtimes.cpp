@@ -53,9 +53,21 @@ std::vector<Party> parties_among(std::span<const LinkedFile> files) {
   return parties;
 }
 
-std::string kernels_in_words(const Party& holder, const std::vector<std::string_view>& symbols) {
+// To be sure of a kernel takes unpacking all of its file's device code. A C function's name is often in a
+// string too, as that of __func__ is, so it counts only with the function that nvcc makes beside a kernel's.
+std::vector<std::string_view> kernels_of(const Party& holder, std::vector<std::string_view> symbols) {
+  std::erase_if(symbols, [&](std::string_view symbol) {
+    return !symbol.starts_with("_Z") &&
+           !cuda::has_launch_stub(holder.file.symbols(SHT_DYNSYM).names(), symbol) &&
+           !cuda::has_launch_stub(holder.file.symbols().names(), symbol);
+  });
+  const std::set<std::string_view> kernels = kernels_among(holder.file, symbols);
+  return {kernels.begin(), kernels.end()};
+}
+
+std::string in_words(const std::vector<std::string_view>& kernels) {
   Strings names;
-  for (const std::string_view kernel : kernels_among(holder.file, symbols)) names.push_back(demangle(kernel));
+  for (const std::string_view kernel : kernels) names.push_back(demangle(kernel));
   return listing(names, 3);
 }
 
@@ -67,6 +79,42 @@ bool shares_a_launcher(const Party& holder, const std::vector<std::string_view>&
     return !kernels.contains(symbol) && !contains_any(symbol, {"__device_stub_", "cudaLaunchKernel"}) &&
            !starts_with_any(symbol, {"_ZN4dim3", "_ZSt", "_ZNSt", "_ZNKSt"});
   });
+}
+
+// What the loader gives one file from another, which has a different runtime.
+struct Functions {
+  std::vector<std::string_view> imported;
+  std::vector<std::string_view> in_both;
+};
+
+std::vector<Message> check_pair(const Party& user, const Party& holder, Functions functions) {
+  std::vector<Message> findings;
+  const std::string cure =
+      fmt::format("link both {} and {} with --gpu-cudart=shared, and with the same major version of CUDA",
+                  holder.name, user.name);
+  if (const auto kernels = kernels_of(holder, functions.imported); !kernels.empty()) {
+    findings.push_back(refusal(
+        fmt::format("{} launches {} of {}, but each has a CUDA runtime of its own, so nothing would run",
+                    user.name, in_words(kernels), holder.name),
+        {cure, fmt::format("or launch it from a host function inside {}", holder.name)}));
+  }
+
+  // A file's own definition gives way only if the loader is asked for it. That is slow to read, and so comes
+  // second.
+  if (kernels_of(holder, functions.in_both).empty()) return findings;
+  const std::set<std::string_view> looked_up = user.file.relocated_names();
+  std::erase_if(functions.in_both, [&](std::string_view name) { return !looked_up.contains(name); });
+  if (const auto kernels = kernels_of(holder, functions.in_both); !kernels.empty()) {
+    // If the function that launches it is taken from the other file too, all is well.
+    const bool is_certain = !shares_a_launcher(holder, functions.in_both);
+    findings.push_back({.text = fmt::format("{} and {} both export {}, and each has a CUDA runtime of its "
+                                            "own, so launches from {} {} be lost",
+                                            holder.name, user.name, in_words(kernels), user.name,
+                                            is_certain ? "would" : "may"),
+                        .notes = {fmt::format("link {} with -Wl,-Bsymbolic", user.name), "or " + cure},
+                        .is_refusal = is_certain});
+  }
+  return findings;
 }
 
 }  // namespace
@@ -88,42 +136,18 @@ std::vector<Message> check_runtimes(std::span<const LinkedFile> files) {
 
   std::vector<Message> findings;
   for (const Party& user : parties) {
-    // What it takes from files with another runtime: first what it lacks, then what it has but yields.
-    std::map<const Party*, std::array<std::vector<std::string_view>, 2>> taken;
-    std::optional<std::set<std::string_view>> looked_up;
+    std::map<const Party*, Functions> by_holder;
     for (const elf::Symbol& symbol : user.symbols) {
       const auto from = supplier.find(symbol.name);
       const Party* holder = from != supplier.end() ? from->second : nullptr;
       if (holder == nullptr || holder == &user || user.shares_runtime_with(*holder)) continue;
       if (&user != &output && holder != &output) continue;
-      if (!symbol.is_defined()) {
-        taken[holder][0].push_back(symbol.name);
-        continue;
-      }
-      if (!looked_up) looked_up = user.file.relocated_names();
-      if (looked_up->contains(symbol.name)) taken[holder][1].push_back(symbol.name);
+      Functions& functions = by_holder[holder];
+      (symbol.is_defined() ? functions.in_both : functions.imported).push_back(symbol.name);
     }
-    for (const auto& [holder, symbols] : taken) {
-      if (!holder->holds_kernels() || !user.can_launch()) continue;
-      const std::string cure =
-          fmt::format("link both {} and {} with --gpu-cudart=shared, and with the same major version of CUDA",
-                      holder->name, user.name);
-      if (const std::string names = kernels_in_words(*holder, symbols[0]); !names.empty()) {
-        findings.push_back(refusal(
-            fmt::format("{} launches {} of {}, but each has a CUDA runtime of its own, so nothing would run",
-                        user.name, names, holder->name),
-            {cure, fmt::format("or launch it from a host function inside {}", holder->name)}));
-      }
-      if (const std::string names = kernels_in_words(*holder, symbols[1]); !names.empty()) {
-        // If the function that launches it is taken from the other file too, all is well.
-        const bool is_certain = !shares_a_launcher(*holder, symbols[1]);
-        findings.push_back(
-            {fmt::format("{} and {} both export {}, and each has a CUDA runtime of its own, "
-                         "so launches from {} {} be lost",
-                         holder->name, user.name, names, user.name, is_certain ? "would" : "may"),
-             {fmt::format("link {} with -Wl,-Bsymbolic", user.name), "or " + cure},
-             is_certain});
-      }
+    for (const auto& [holder, functions] : by_holder) {
+      if (holder->holds_kernels() && user.can_launch())
+        append(findings, check_pair(user, *holder, functions));
     }
   }
   return findings;

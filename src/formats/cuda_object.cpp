@@ -174,10 +174,25 @@ std::vector<std::string_view> may_be_registered(const elf::File& file,
                                                 std::span<const std::string_view> symbols) {
   if (symbols.empty()) return {};
   std::unordered_set<std::string> absent;
-  for (const std::string_view symbol : symbols) absent.insert(spelling_of_both(symbol));
+  // A large library has a million strings. Their last two characters rule out nearly all, before any is
+  // copied.
+  const auto ending_of = [](std::string_view name) {
+    // The name of a static variable of one letter has a prefix on the device only.
+    const auto last = static_cast<unsigned char>(name.back());
+    const bool is_short = name.size() < 2 || name[name.size() - 2] == '_';
+    return is_short ? std::size_t{last}
+                    : last + std::size_t{256} * static_cast<unsigned char>(name[name.size() - 2]);
+  };
+  std::vector<bool> is_wanted_ending(1 << 16);
+  for (const std::string_view symbol : symbols) {
+    absent.insert(spelling_of_both(symbol));
+    if (!symbol.empty()) is_wanted_ending[ending_of(symbol)] = true;
+  }
   for (const auto& [index, name, header, text] : file.sections_starting_with(".rodata")) {
-    for (std::size_t at = 0, end = 0; (end = text.find('\0', at)) != Bytes::npos; at = end + 1) {
-      if (end > at && is_identifier_char(text[at])) absent.erase(spelling_of_both(text.substr(at, end - at)));
+    for (std::size_t at = 0, end = 0; (end = text.find('\0', at)) != Bytes::npos;
+         at = text.find_first_not_of('\0', end)) {
+      const std::string_view string = text.substr(at, end - at);
+      if (!string.empty() && is_wanted_ending[ending_of(string)]) absent.erase(spelling_of_both(string));
     }
   }
   std::vector<std::string_view> found(symbols.begin(), symbols.end());

@@ -244,6 +244,8 @@ std::string holding(const Entry& entry) {
 }
 
 Bytes unpack(const Entry& entry, std::string& storage) {
+  constexpr std::size_t large = 64 << 10;
+  if (entry.payload.size() > large) limit_mapped_memory();
   if (entry.size_of_all != 0) {
     Entry whole = entry;
     whole.size = std::exchange(whole.size_of_all, 0);

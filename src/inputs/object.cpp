@@ -135,6 +135,8 @@ bool Object::is_cuda_library() const try {
 }
 
 Object read_object(Origin origin, Bytes bytes, SymbolTable& table) {
+  constexpr std::size_t large = 256 << 10;
+  if (bytes.size() > large) limit_mapped_memory();
   Object object{.origin = std::move(origin), .bytes = bytes, .contents = bytes};
   try {
     reading(object.origin.name(), [&] {

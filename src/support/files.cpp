@@ -33,9 +33,22 @@ std::optional<std::string> read_file(const std::string& path) {
   return (std::ostringstream() << &file).str();
 }
 
+void for_each_part(Bytes bytes, const std::function<void(Bytes)>& use) {
+  constexpr std::size_t part_size = 4 << 20;
+  static std::size_t bytes_since_limit = 0;
+  for (std::size_t at = 0; at < bytes.size(); at += part_size) {
+    const Bytes part = bytes.substr(at, part_size);
+    use(part);
+    bytes_since_limit += part.size();
+    if (bytes_since_limit < part_size) continue;
+    limit_mapped_memory();
+    bytes_since_limit = 0;
+  }
+}
+
 void write_file(const std::string& path, std::span<const Bytes> pieces) {
   std::ofstream file(path, std::ios::binary);
-  for (const Bytes piece : pieces) file << piece;
+  for (const Bytes piece : pieces) for_each_part(piece, [&](Bytes part) { file << part; });
   file.close();  // A network folder may report a full disk only now.
   if (!file) throw system_error("cannot write " + path);
 }

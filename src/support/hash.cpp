@@ -14,7 +14,7 @@ Hasher::Hasher() : state_(std::make_unique<State>()) { XXH3_128bits_reset(&state
 Hasher::~Hasher() = default;
 
 Hasher& Hasher::raw(Bytes bytes) {
-  if (!bytes.empty()) XXH3_128bits_update(&state_->xxh3, bytes.data(), bytes.size());
+  for_each_part(bytes, [&](Bytes part) { XXH3_128bits_update(&state_->xxh3, part.data(), part.size()); });
   return *this;
 }
 

@@ -224,6 +224,13 @@ bool has_option(const Toolkit& toolkit, std::string_view long_name, Answers& ans
   return is_one_of(long_name, split(names, " "));
 }
 
+bool ptxas_has_threads(const Toolkit& toolkit, Answers& answers) {
+  const std::string ptxas = toolkit.tool("ptxas");
+  return is_executable(ptxas) && "yes" == answers.recall({fingerprint_of(ptxas), "threads"}, [&] {
+    return contains(output_of(ptxas, {"--help"}), "--split-compile") ? "yes" : "no";
+  });
+}
+
 Architectures installed_architectures(const Toolkit& toolkit) {
   if (const std::string query = toolkit.tool("__nvcc_device_query"); is_executable(query)) {
     if (Architectures found = parse_capabilities(output_of(query, {})); !found.empty()) return found;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include <functional>
 #include "gpu_ld/support/paths.hpp"
 
 namespace gpu_ld {
@@ -35,6 +36,14 @@ class MappedFile {
   std::shared_ptr<const char> start_;
   FileStatus status_;
 };
+
+// A page of a mapped file counts as our memory from when it is first read, so a link of much device code
+// would seem to need as much. This gives those pages back if there are many. A reader that returns to one
+// simply gets it again.
+void limit_mapped_memory();
+
+// Calls `use` with one part of `bytes` after the other, and keeps to that limit meanwhile.
+void for_each_part(Bytes bytes, const std::function<void(Bytes)>& use);
 
 // The contents of a small regular file, one in /proc included.
 std::optional<std::string> read_file(const std::string& path);

@@ -57,10 +57,13 @@ Strings add_modules(Job& job, const Toolkit& toolkit, const std::string& folder,
 std::optional<std::string> find_libnvvm(const Toolkit& toolkit);
 std::string require_libnvvm(const Toolkit& toolkit);
 
-// What makes LTO use several cores. The image records the number, so it cannot follow the machine; the runner
-// holds the threads to the cores that we may use. More threads gain nothing on 16 cores, and nvlink's own
-// -jobserver loses half of the gain or more.
-constexpr std::string_view flag_for_threads = "-split-compile=16";
+// What makes LTO use several cores: ptxas compiles the kernels side by side, and makes the very code that it
+// would on one. nvcc's own -split-compile cuts the program up sooner and is quicker, but gives many kernels
+// more registers, after which a large block no longer launches.
+//
+// The image records the number, so it cannot follow the machine; the runner holds the threads to the cores
+// that we may use. More threads gain nothing on 16 cores.
+constexpr std::string_view flag_for_threads = "-Xptxas=-split-compile=16";
 
 // The ids in one of `Nvlink::module_lists`.
 Strings modules_listed_in(std::string_view text);

@@ -73,6 +73,9 @@ Architecture default_architecture(const Toolkit& toolkit, Answers& answers);
 // Whether its `nvcc --help` lists the option.
 bool has_option(const Toolkit& toolkit, std::string_view long_name, Answers& answers);
 
+// Whether its ptxas can compile kernels side by side, which that of CUDA 12.0 cannot.
+bool ptxas_has_threads(const Toolkit& toolkit, Answers& answers);
+
 // The architectures of this machine's GPUs; none if there is no GPU or no driver.
 Architectures installed_architectures(const Toolkit& toolkit);
 

@@ -9,12 +9,19 @@
 
 #include <cerrno>
 #include <cstring>
+#include <map>
 
 #include "gpu_ld/support/descriptor.hpp"
 #include "gpu_ld/support/paths.hpp"
 
 namespace gpu_ld {
 namespace {
+
+// The size of each file's mapping, by its start.
+std::map<void*, std::size_t>& mappings() {
+  static std::map<void*, std::size_t> all;
+  return all;
+}
 
 FileStatus status_from(const struct stat& info) {
   return {{info.st_dev, info.st_ino},
@@ -43,6 +50,15 @@ bool has_higher_version(const std::string& a, const std::string& b) {
 // which is all that std::filesystem offers.
 void touch(const std::string& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
 
+void limit_mapped_memory() {
+  constexpr std::uint64_t most = 40 << 20;
+  // The third number is how many pages of files are in memory.
+  const Strings counts = split(read_file("/proc/self/statm").value_or(""), " ");
+  const std::uint64_t pages = counts.size() > 2 ? parse_number(counts[2]).value_or(0) : 0;
+  if (pages * static_cast<std::uint64_t>(getpagesize()) < most) return;
+  for (const auto& [start, size] : mappings()) madvise(start, size, MADV_DONTNEED);
+}
+
 std::optional<MappedFile> MappedFile::open(const std::string& path) {
   struct stat info {};
   if (stat(path.c_str(), &info) != 0 || !S_ISREG(info.st_mode)) return std::nullopt;
@@ -54,7 +70,11 @@ std::optional<MappedFile> MappedFile::open(const std::string& path) {
   constexpr std::size_t small = 16 << 10;
   void* start = size > small ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0) : MAP_FAILED;
   if (start != MAP_FAILED) {
-    mapped.start_.reset(static_cast<const char*>(start), [=](const char*) { munmap(start, size); });
+    mappings()[start] = size;
+    mapped.start_.reset(static_cast<const char*>(start), [=](const char*) {
+      munmap(start, size);
+      mappings().erase(start);
+    });
     return mapped;
   }
   const auto copy = std::make_shared<std::string>(size, '\0');

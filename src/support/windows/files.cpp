@@ -56,6 +56,9 @@ void touch(const std::string& path) {
   SetFileTime(handle_of(open_existing(path, FILE_WRITE_ATTRIBUTES)), nullptr, nullptr, &now);
 }
 
+// Windows takes such pages back by itself.
+void limit_mapped_memory() {}
+
 std::optional<MappedFile> MappedFile::open(const std::string& path) {
   if (!is_file(path)) return std::nullopt;
   const Descriptor file = open_existing(path, GENERIC_READ);

@@ -15,7 +15,7 @@ all=$(nproc)
 
 quiet "${link[@]}" -o app
 same "$all" "$(<cores)"
-has 'split-compile 16 ' <arguments
+has 'Xptxas=?.?-split-compile.16' <arguments
 works app 'answer sm_90'
 
 quiet "${link[@]}" --gpu-jobs=1 -o one
@@ -37,4 +37,4 @@ cmp app two
 
 quiet "${link[@]}" --gpu-nvcc=-split-compile=3 -o app
 has 'split-compile 3 ' <arguments
-lacks 'split-compile 16' <arguments
+lacks 'split-compile.16' <arguments

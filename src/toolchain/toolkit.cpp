@@ -185,17 +185,22 @@ NvccFolders folders_of_nvcc(const Toolkit& toolkit, Answers& answers) {
   const std::string& settings = answers.recall(question, [&] {
     return run_trial(Command::of(toolkit.nvcc(), {"-v", "no-input"})).errors;
   });
+  // It shows a setting each time that the profile changes it.
+  const auto setting = [&](std::string_view name) {
+    const std::string label = fmt::format("#$ {}=", name);
+    const std::size_t last = settings.rfind(label);
+    return last == std::string::npos ? "" : text_after(std::string_view(settings).substr(last), label, "\n");
+  };
   const auto values = [&](std::string_view name, std::string_view option) {
     Strings found;
-    for (const std::string& word :
-         split_response_file(text_after(settings, fmt::format("#$ {}=", name), "\n"), Escaping::shell)) {
+    for (const std::string& word : split_response_file(setting(name), Escaping::shell)) {
       if (word.starts_with(option)) found.push_back(word.substr(option.size()));
     }
     return found;
   };
   return {.headers = values("INCLUDES", "-I"),
           .libraries = values("LIBRARIES", "-L"),
-          .libdevice = std::string(text_after(settings, "#$ NVVMIR_LIBRARY_DIR=", "\n"))};
+          .libdevice = std::string(setting("NVVMIR_LIBRARY_DIR"))};
 }
 
 std::vector<unsigned> supported_architectures(const Toolkit& toolkit, Answers& answers) {

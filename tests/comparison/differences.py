@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from observe import Observation
-from peers import Line
+from peers import Line, run
 
 # Our stub is not nvcc's, and sections are padded to pages.
 SIZE_SLACK = 16 << 10
@@ -32,6 +32,7 @@ class Link:
     plan: dict[str, Any]
     ours: Observation
     theirs: Observation
+    peer_needed_help: bool  # It could not make the line as typed, and was given a device link.
 
 
 def differences_in(aspect: str, ours: dict[Any, Any], theirs: dict[Any, Any]) -> Iterator[Difference]:
@@ -82,16 +83,19 @@ def is_kept_kernel(difference: Difference, link: Link) -> bool:
 def is_unused_member(difference: Difference, link: Link) -> bool:
     if difference.ours is not None or not link.theirs.modules > link.ours.modules:
         return False
-    if difference.aspect in ("device code", "import", "needed library"):
-        return True
-    # nvcc could not have made this line, so nothing can depend on the members that only nvcc would take.
-    is_ours_alone = link.line.program.name != "gpu-nvcc" and not replaced_links(link)
-    return is_ours_alone and difference.aspect in ("export", "constructor")
+    if not link.peer_needed_help:
+        return False
+    return difference.aspect in ("device code", "import", "needed library", "export", "constructor")
 
 
 def is_bound_launcher(difference: Difference, link: Link) -> bool:
     is_protected = (difference.ours, difference.theirs) == ("weak protected", "weak default")
-    return difference.aspect == "export" and is_protected and "-shared" in link.line.arguments
+    if difference.aspect != "export" or not is_protected:
+        return False
+    # A template or an inline function is in a section group, and a function that is declared weak is not.
+    files = [word for word in link.line.arguments if Path(word).is_file()]
+    files += [module["file"] for module in link.plan["modules"]]
+    return f"[{difference.subject}]" in run(["readelf", "--wide", "--section-groups", *files]).stdout
 
 
 def is_join_hook(difference: Difference, _: Link) -> bool:
@@ -101,6 +105,11 @@ def is_join_hook(difference: Difference, _: Link) -> bool:
 def is_order_after_replaced_link(difference: Difference, link: Link) -> bool:
     is_in_archive = any(each["member"] for each in replaced_links(link))
     return difference.aspect == "order of constructor" and is_in_archive
+
+
+def is_order_of_members(difference: Difference, link: Link) -> bool:
+    has_members = any(module["member"] for module in link.plan["modules"])
+    return difference.aspect == "order of constructor" and has_members and link.peer_needed_help
 
 
 def is_order_under_host_lto(difference: Difference, link: Link) -> bool:
@@ -117,6 +126,7 @@ KNOWN: dict[str, Callable[[Difference, Link], bool]] = {
     "Hidden registration": is_hidden_registration,
     "Kept kernels": is_kept_kernel,
     "Unused members": is_unused_member,
+    "Order of members": is_order_of_members,
     "Bound launchers": is_bound_launcher,
     "Join hook": is_join_hook,
     "Device link in an archive": is_order_after_replaced_link,

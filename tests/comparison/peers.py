@@ -39,6 +39,7 @@ class Made:
     messages: str
     seconds: float
     command: list[str]
+    needed_help: bool = False  # The line as typed had no device link.
 
 
 def read_line(program: Path, words: list[str]) -> Line:
@@ -120,15 +121,15 @@ class Peer:
         self.host = self.own.get("--gpu-host") or HOSTS.get(line.program.name, "g++")
         self.targets = [f"-gencode=arch=compute_{each[3:]},code={each}" for each in plan["targets"]]
 
-    def make(self, more_for_nvcc: list[str]) -> Made:
+    def make(self) -> Made:
         if self.line.program.name == "gpu-nvcc":
             has_targets = any(word.startswith(("-arch", "-gencode", "--generate-code")) for word in self.arguments)
             targets = [] if has_targets else self.targets
-            return make([self.nvcc, *targets, *more_for_nvcc, *self.arguments], self.output)
+            return make([self.nvcc, *targets, *self.arguments], self.output)
         failures = []
         for way in (self.as_typed, self.with_runtime, self.with_device_link, self.by_nvcc):
             try:
-                return self.if_complete(way(more_for_nvcc))
+                return self.if_complete(way())
             except NoComparison as failure:
                 failures.append(str(failure))
         raise NoComparison("\n".join(failures))
@@ -150,30 +151,30 @@ class Peer:
         libraries = [each["path"] or f"-l{each['name']}" for each in added]
         return [*folders, "-x", "none", *libraries, "-lrt", "-lpthread", "-ldl"]
 
-    def as_typed(self, _: list[str]) -> Made:
+    def as_typed(self) -> Made:
         return make([self.host, *self.arguments], self.output)
 
-    def with_runtime(self, _: list[str]) -> Made:
+    def with_runtime(self) -> Made:
         return make([self.host, *self.arguments, *self.runtime()], self.output)
 
-    def with_device_link(self, more_for_nvcc: list[str]) -> Made:
+    def with_device_link(self) -> Made:
         files = list(dict.fromkeys(module["file"] for module in self.plan["modules"]))
         if not files:
             raise NoComparison("there are no modules")
         has_lto = any(name.startswith("lto_") for each in self.plan["modules"] for name in each["architectures"])
         options = ["-dlto"] if has_lto and "-fno-lto" not in self.arguments else []
         device_link = str(self.output.with_name("device-link.o"))
-        command = [self.nvcc, "-dlink", "-Xcompiler=-fPIC", *self.targets, *options, *more_for_nvcc, *files]
+        command = [self.nvcc, "-dlink", "-Xcompiler=-fPIC", *self.targets, *options, *files]
         start = time.monotonic()
         finished = run([*command, "-o", device_link])
         seconds = time.monotonic() - start
         if finished.returncode != 0:
             raise NoComparison(f"{shlex.join(command)} fails:\n{finished.stderr}")
         made = make([self.host, device_link, *self.arguments, *self.runtime()], self.output)
-        return replace(made, seconds=made.seconds + seconds, messages=finished.stderr + made.messages)
+        return replace(made, seconds=made.seconds + seconds, messages=finished.stderr + made.messages, needed_help=True)
 
-    def by_nvcc(self, more_for_nvcc: list[str]) -> Made:
+    def by_nvcc(self) -> Made:
         runtime = ["-cudart", self.own["--gpu-cudart"]] if "--gpu-cudart" in self.own else []
-        command = [self.nvcc, "-forward-unknown-to-host-compiler", "-rdc=true", *runtime, *more_for_nvcc]
+        command = [self.nvcc, "-forward-unknown-to-host-compiler", "-rdc=true", *runtime]
         targets = [] if any(word.startswith(("-arch", "-gencode")) for word in self.arguments) else self.targets
-        return make([*command, *targets, *self.arguments], self.output)
+        return replace(make([*command, *targets, *self.arguments], self.output), needed_help=True)

@@ -118,8 +118,34 @@ def is_order_under_host_lto(difference: Difference, link: Link) -> bool:
 
 
 def is_run_path_to_toolkit(difference: Difference, link: Link) -> bool:
-    folders = {str(Path(each["path"]).resolve().parent) for each in link.plan["libraries"] if each["path"]}
-    return difference.aspect == "run path" and difference.theirs is None and difference.subject in folders
+    paths = [Path(each["path"]) for each in link.plan["libraries"] if each["path"]]
+    folders = {path.resolve().parent for path in paths}
+    folders |= {path.parent.parent.resolve() for path in paths if path.parent.name == "stubs"}
+    return difference.aspect == "run path" and difference.theirs is None and Path(difference.subject) in folders
+
+
+def is_added_library(difference: Difference, link: Link) -> bool:
+    added = [f"lib{each['name']}.so" for each in link.plan["libraries"] if each["added"]]
+    if "libstdc++.so" in added:
+        added += ["libgcc_s.so", "libm.so"]
+
+    def is_added(name: str) -> bool:
+        return name.startswith(tuple(added))
+
+    if difference.aspect == "needed library":
+        return difference.theirs is None and is_added(difference.subject)
+    if difference.aspect == "order of needed library":
+        return [each for each in difference.ours if not is_added(each)] == [
+            each for each in difference.theirs if not is_added(each)
+        ]
+    # With libgcc_s comes its form of the helpers that gcc would link statically, such as __udivti3.
+    return difference.aspect == "import" and "libgcc_s.so" in added and difference.subject.endswith("ti3")
+
+
+def is_unused_runtime(difference: Difference, link: Link) -> bool:
+    has_cuda = any(each["name"].startswith("cudart") for each in link.plan["libraries"])
+    is_of_runtime = difference.aspect in ("import", "needed library") or "libcudart" in difference.subject
+    return difference.ours is None and is_of_runtime and not has_cuda and link.line.program.name == "gpu-nvcc"
 
 
 KNOWN: dict[str, Callable[[Difference, Link], bool]] = {
@@ -131,6 +157,8 @@ KNOWN: dict[str, Callable[[Difference, Link], bool]] = {
     "Join hook": is_join_hook,
     "Device link in an archive": is_order_after_replaced_link,
     "Host LTO under gpu-nvcc": is_order_under_host_lto,
+    "Added libraries": is_added_library,
+    "No runtime without CUDA": is_unused_runtime,
     "Run path": is_run_path_to_toolkit,
 }
 

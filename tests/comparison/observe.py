@@ -5,6 +5,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from elf import DT_NEEDED, DT_RPATH, DT_RUNPATH, DT_SONAME, SHT_DYNSYM, SHT_SYMTAB, STT_FUNC, Elf
@@ -91,10 +92,12 @@ def constructors_of(file: Elf, with_symbols: Elf) -> list[str]:
     found = []
     for section in file.named(".init_array"):
         for address in file.pointers(section):
-            name = names.get(file.place_of(address), "(no name)")
-            if not any(part in name for part in REGISTRATIONS):
+            # One from a stripped object cannot be told from a registration.
+            name = names.get(file.place_of(address))
+            if name and not any(part in name for part in REGISTRATIONS):
                 found.append(name)
-    return found
+    # Under --coverage, nvcc's stub adds one more that has the name of its neighbour.
+    return [name for name, _ in groupby(found)]
 
 
 def observe(path: Path, path_with_symbols: Path) -> Observation:

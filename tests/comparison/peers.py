@@ -149,6 +149,8 @@ class Peer:
         added = [each for each in self.plan["libraries"] if each["added"]]
         folders = [f"-L{Path(each['path']).parent}" for each in self.plan["libraries"] if each["path"]]
         libraries = [each["path"] or f"-l{each['name']}" for each in added]
+        if "-static-libstdc++" in self.arguments:
+            libraries = [each.replace("-lstdc++", "-l:libstdc++.a") for each in libraries]
         return [*folders, "-x", "none", *libraries, "-lrt", "-lpthread", "-ldl"]
 
     def as_typed(self) -> Made:

@@ -81,9 +81,12 @@ def is_kept_kernel(difference: Difference, link: Link) -> bool:
 
 
 def is_unused_member(difference: Difference, link: Link) -> bool:
-    if difference.ours is not None or not link.theirs.modules > link.ours.modules:
+    if not link.peer_needed_help or not link.theirs.modules > link.ours.modules:
         return False
-    if not link.peer_needed_help:
+    # Every module defines nvcc's lists of names, and one that hides them does so for all.
+    if difference.aspect == "export" and difference.subject.startswith("hostRef"):
+        return True
+    if difference.ours is not None:
         return False
     return difference.aspect in ("device code", "import", "needed library", "export", "constructor")
 
@@ -114,7 +117,17 @@ def is_order_of_members(difference: Difference, link: Link) -> bool:
 
 def is_order_under_host_lto(difference: Difference, link: Link) -> bool:
     has_lto = any("-flto" in word for word in link.line.arguments)
-    return difference.aspect == "order of constructor" and has_lto and link.line.program.name == "gpu-nvcc"
+    is_order = difference.aspect == "order of constructor" or (
+        difference.aspect == "behaviour" and sorted(difference.ours) == sorted(difference.theirs)
+    )
+    return is_order and has_lto and link.line.program.name == "gpu-nvcc"
+
+
+def is_binding_without_host_lto(difference: Difference, link: Link) -> bool:
+    has_lto = any("-flto" in word for word in link.line.arguments)
+    has_mold = any("mold" in word for word in link.line.arguments)
+    is_inline = difference.ours in ("weak default", "unique default") and difference.theirs == "global default"
+    return difference.aspect == "export" and is_inline and has_lto and has_mold
 
 
 def is_run_path_to_toolkit(difference: Difference, link: Link) -> bool:
@@ -157,6 +170,7 @@ KNOWN: dict[str, Callable[[Difference, Link], bool]] = {
     "Join hook": is_join_hook,
     "Device link in an archive": is_order_after_replaced_link,
     "Host LTO under gpu-nvcc": is_order_under_host_lto,
+    "Host LTO in CUDA objects": is_binding_without_host_lto,
     "Added libraries": is_added_library,
     "No runtime without CUDA": is_unused_runtime,
     "Run path": is_run_path_to_toolkit,

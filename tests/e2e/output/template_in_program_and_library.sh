@@ -23,7 +23,7 @@ done
 # The same holds for a kernel that is no template, if its object is in both.
 rdc exported
 gpu-ld -shared exported.o -o libk.so
-main_o -Drun=run_from_cuda
+main_o -Drun=run_second
 quiet gpu-ld main.o exported.o -Wl,--no-as-needed -L. -lk -o app
 nm -D --defined-only app | lacks ' from_cuda$'
 

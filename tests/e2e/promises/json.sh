@@ -10,6 +10,7 @@ main_o
 c_from plain 'int main(void) { return 0; }'
 ar rcs libk.a twice.o rival.o
 ar rcs libmangled.a mangled.o
+gpu-ld -shared twice.o -o liblender.so
 c_from rts 'void hs_init_ghc(void) {}'
 ar rcs libHSrts.a rts.o
 plain_toolkit
@@ -40,6 +41,11 @@ main.o caller.o libk.a -o app
 plain.o -L. -lHSrts
 --gpu-arch=sm_90 -c $SRC/alone.cu
 END
+  if grep -q '^shared ' seen; then
+    as "$OLD" keys main.o caller.o liblender.so | tee -a seen >old
+    keys main.o caller.o liblender.so >new
+    all_kept "JSON keys" old new
+  fi
   # A list that was always empty, or a key that was always null, would hide what it holds.
   sed -n 's/ array$/.[]/p; s/ null$//p' seen | sort -u >holders
   same '' "$(comm -23 holders <(sed -n '/ null$/!s/ .*//p' seen | sort -u))"

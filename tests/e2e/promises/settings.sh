@@ -11,6 +11,7 @@ rdc mangled
 main_o
 ar rcs libk.a caller.o twice.o
 cp "$SRC/alone.cu" .
+: >empty.cu
 script host ': >host-ran' 'exec gcc "$@"'
 script "$SCRATCH/bin/g++-link" 'exec g++ "$@"'
 PATH=$SCRATCH/bin:$PATH

@@ -81,6 +81,7 @@ std::vector<Gap> recall_gaps(const elf::File& file, const Expectations& expected
 
 std::optional<Message> check_kernels(const std::string& path, const elf::File& file,
                                      const Expectations& expected) {
+  if (expected.has_no_gaps) return std::nullopt;
   const std::vector<Gap> gaps = recall_gaps(file, expected);
   if (gaps.empty()) return std::nullopt;
   const Strings used = expected.used_by_host ? expected.used_by_host() : cuda::read(file).used_by_host();

@@ -156,9 +156,13 @@ DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, co
     plan.drops_exported_kernels = true;
   }
   if (request.links_device_code_only()) {
+    const LinkOptions options = choose_link_options(request, {});
+    const bool may_drop_kernels =
+        prunes_freely || plan.drops_exported_kernels || options.flags.decides_pruning;
+    const bool has_every_kernel = has_one_image && !may_drop_kernels && plan.targets.chosen.size() == 1;
     plan.record = std::make_shared<DeviceLinkRecord>(
         DeviceLinkRecord{.digest = digest_of(groups.empty() ? Modules{} : groups.front().modules),
-                         .options = record_of(choose_link_options(request, {}))});
+                         .options = record_of(options, has_every_kernel)});
   }
   append(plan.warnings, check_whole_programs(inputs, selection, plan.targets.chosen));
   return plan;

@@ -5,6 +5,7 @@ namespace {
 
 constexpr std::string_view end_of_word("\0", 1);
 constexpr const char* without_lto = "-fno-lto";
+constexpr const char* with_every_kernel = "every-kernel";
 
 // The image of nvcc's LTO link tells what ptxas was given, as in "-maxrregcount 64 -O 2 -arch sm_90 -m 64".
 Strings options_in_image(const fatbin::Entry& cubin) {
@@ -77,8 +78,14 @@ LinkOptions choose_link_options(const Request& request, std::span<const Object* 
   return options;
 }
 
-std::string record_of(const LinkOptions& options) {
+bool has_every_kernel(const Object& link) {
+  const auto record = elf::File(link.bytes).find_section(cuda::options_section);
+  return record && is_one_of(with_every_kernel, split(record->data, end_of_word));
+}
+
+std::string record_of(const LinkOptions& options, bool has_every_kernel) {
   Strings words = options.flags.words;
+  if (has_every_kernel) words.emplace_back(with_every_kernel);
   if (options.declines_lto) words.emplace_back(without_lto);
   return join(words, end_of_word).append(end_of_word);
 }

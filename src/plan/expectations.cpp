@@ -1,4 +1,5 @@
 #include "gpu_ld/plan/expectations.hpp"
+#include "gpu_ld/device/link_options.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -11,12 +12,24 @@ std::vector<LinkedFile> users_libraries(const Link& link) {
   return libraries;
 }
 
+bool has_sealed_code(const Link& link) {
+  const auto is_sealed = [](const Object& object) { return !object.cuda.closed_modules.empty(); };
+  return link.resolution().first_taken(is_sealed) != nullptr;
+}
+
+// This spares the second of CMake's two steps the unpacking of all device code.
+bool is_one_complete_link(const Link& link, const DevicePlan& device) {
+  if (!device.links.empty() || device.existing_links.size() != 1 || link.request().skips_device_link())
+    return false;
+  const ExistingLink& existing = device.existing_links.front();
+  return existing.is_kept() && has_every_kernel(*existing.object) && !has_sealed_code(link);
+}
+
 // A device link's key stands for all the images only if it makes the only one.
 std::string key_of_all_code(const Link& link, const DevicePlan& device) {
-  const auto is_sealed = [](const Object& object) { return !object.cuda.closed_modules.empty(); };
   const bool is_alone = device.links.size() == 1 &&
                         std::ranges::none_of(device.existing_links, &ExistingLink::is_kept) &&
-                        link.resolution().first_taken(is_sealed) == nullptr;
+                        !has_sealed_code(link);
   return is_alone ? device.links.front().key : "";
 }
 
@@ -67,6 +80,7 @@ Expectations expectations_of(const Link& link, const DevicePlan& device,
       .file_of_module = file_of_module,
       .used_by_host = used_by_host,
       .is_named = is_named,
+      .has_no_gaps = is_one_complete_link(link, device),
       .answers = link.request().options.cache.empty() ? nullptr : &inputs.probes().answers,
       .key = key_of_all_code(link, device)};
 }

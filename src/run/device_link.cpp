@@ -84,7 +84,7 @@ class Run {
     if (auto outcome = from_cache()) return std::move(*outcome);
 
     recall_parts();
-    Outcome outcome = link_missing(link_.job.steps);
+    Outcome outcome = link_.job.has_threads ? link_missing_in_threads() : link_missing(link_.job.steps);
     // An error of nvlink's own would come again, unlike its death.
     if (outcome.failed() && !link_.steps_without_lto.empty() && !contains(outcome.messages, "signal") &&
         undefined_symbols_in(outcome.messages).empty())
@@ -165,6 +165,22 @@ class Run {
     Job packing;
     for (const std::size_t target : missing_) packing.steps.push_back(link_.packing[target]);
     return outcome_of(packing, run_job(packing, Capture::everything, options_.jobs));
+  }
+
+  // Threads would change the code if the link takes cudadevrt, which is no LTO code. Whether it does shows
+  // only afterwards, so such a program is linked twice the first time.
+  Outcome link_missing_in_threads() {
+    Strings question = {"does LTO take cudadevrt"};
+    append(question, link_.linked_ids);
+    const bool did_before = answers_.find(question) == "yes";
+    std::vector<Step> on_one_core = link_.job.steps;
+    for (Step& step : on_one_core) std::erase(step.command.argv, flag_for_threads);
+
+    Outcome outcome = link_missing(did_before ? on_one_core : link_.job.steps);
+    if (outcome.failed() || missing_.empty() || is_plain()) return outcome;
+    const bool does = !added_modules(link_, link_.module_lists[missing_.front()]).empty();
+    if (does != did_before) answers_.remember(question, does ? "yes" : "no");
+    return does && !did_before ? link_missing(on_one_core) : outcome;
   }
 
   // For all targets, or the result would depend on what the cache had.

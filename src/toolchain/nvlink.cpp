@@ -134,8 +134,8 @@ Nvlink plan_nvlink(const Toolkit& toolkit, const Host& host, Answers& answers, c
   Nvlink link;
   Nvcc nvcc = nvcc_for_linking(toolkit, host, folder, request, link.tools);
   link.job.files = nvcc.files;
-  link.job.has_threads =
-      request.uses_lto() && !request.flags.decides_splitting && ptxas_has_threads(toolkit, answers);
+  link.job.has_threads = request.uses_lto() && request.is_all_lto() && !request.flags.decides_splitting &&
+                         ptxas_has_threads(toolkit, answers);
   if (link.job.has_threads) nvcc.command.argv.emplace_back(flag_for_threads);
   ask_for_huge_pages(request, nvcc.command);
 

@@ -38,7 +38,8 @@ void add_lto(const Toolkit& toolkit, Answers& answers, const std::string& folder
   for (const char* place : {"nvvm/bin/", "nvvm/bin/x64/"})
     link.job.files.symlinks.emplace_back(path_join(folder, place + file_name_of(library)), library);
   append(flags.for_nvlink, {"-dlto", "-nvvmpath=nvvm"});
-  link.job.has_threads = !request.flags.decides_splitting && ptxas_has_threads(toolkit, answers);
+  link.job.has_threads =
+      request.is_all_lto() && !request.flags.decides_splitting && ptxas_has_threads(toolkit, answers);
   if (link.job.has_threads) flags.for_nvlink.emplace_back(flag_for_threads);
 }
 

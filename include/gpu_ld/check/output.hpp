@@ -21,6 +21,7 @@ struct Expectations {
   std::function<std::string(std::string_view id)> file_of_module = {};
   std::function<Strings()> used_by_host = {};             // As `cuda::Content::used_by_host`.
   std::function<bool(const std::string&)> is_named = {};  // Whether an object refers to a host symbol.
+  bool has_no_gaps = false;                               // The inputs prove it.
   // Finding gaps means unpacking all device code, so the result is remembered, under `key` if that stands for
   // all the device code that the link takes.
   Answers* answers = nullptr;

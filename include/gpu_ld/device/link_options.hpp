@@ -16,6 +16,9 @@ struct LinkOptions {
 LinkOptions choose_link_options(const Request& request, std::span<const Object* const> replaced);
 
 // The contents of `cuda::options_section`.
-std::string record_of(const LinkOptions& options);
+std::string record_of(const LinkOptions& options, bool has_every_kernel);
+
+// Whether a device link of ours says that its one target has every kernel of its modules.
+bool has_every_kernel(const Object& link);
 
 }  // namespace gpu_ld

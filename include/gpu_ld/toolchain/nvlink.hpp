@@ -32,6 +32,7 @@ struct NvlinkRequest {
   DeviceLinkFlags flags = {};
 
   bool uses_lto() const { return !avoids_lto && std::ranges::any_of(modules, &NvlinkModule::offers_lto); }
+  bool is_all_lto() const { return !avoids_lto && std::ranges::all_of(modules, &NvlinkModule::offers_lto); }
   bool has_debug_info() const;
 };
 
@@ -59,7 +60,8 @@ std::string require_libnvvm(const Toolkit& toolkit);
 
 // What makes LTO use several cores: ptxas compiles the kernels side by side, and makes the very code that it
 // would on one. nvcc's own -split-compile cuts the program up sooner and is quicker, but gives many kernels
-// more registers, after which a large block no longer launches.
+// more registers, after which a large block no longer launches. So does this flag if some of the code is not
+// LTO's, since ptxas then makes relocatable code.
 //
 // The image records the number, so it cannot follow the machine; the runner holds the threads to the cores
 // that we may use. More threads gain nothing on 16 cores.

@@ -6,7 +6,10 @@
 // A line that shows no CUDA leaves that road at the inputs, and goes to the host compiler as typed.
 #include <variant>
 
+#include "gpu_ld/builds/any_build.hpp"
+#include "gpu_ld/builds/cabal.hpp"
 #include "gpu_ld/cache/cache.hpp"
+#include "gpu_ld/compile/as_nvcc.hpp"
 #include "gpu_ld/compile/headers.hpp"
 #include "gpu_ld/compile/headers_record.hpp"
 #include "gpu_ld/job/runner.hpp"
@@ -22,6 +25,7 @@
 #include "gpu_ld/support/signals.hpp"
 #include "gpu_ld/support/system.hpp"
 #include "gpu_ld/support/watch.hpp"
+#include "gpu_ld/toolchain/overlay.hpp"
 #include "gpu_ld/toolchain/real_nvcc.hpp"
 
 namespace gpu_ld {
@@ -87,6 +91,8 @@ Ending link(const Probes& probes, const CompilePlan& compiles, std::optional<Inp
       append_unique(missed_by_nvlink, symbol);
     if (missed_by_nvlink.size() != known) continue;
 
+    if (probes.request.wants_plan_aside() && link.libraries.concern == Concern::cuda)
+      tell_aside(explain(compiles, link, plan), probes.request);
     if (explaining == Explain::no) return carry_out(link, plan, compiles, device, std::move(attempt));
     print(explain(compiles, link, plan), explaining);
     return 0;
@@ -100,11 +106,13 @@ Ending build(const Probes& probes, std::optional<Inputs> named = {}, std::option
   const Request& request = probes.request;
   const CompilePlan compiles = plan_compiles(probes);
   if (request.mode == Mode::compile && request.options.explain != Explain::no) {
-    print(explain(compiles), request.options.explain);
+    print(explain(request, compiles), request.options.explain);
     return 0;
   }
+  if (request.mode == Mode::compile && request.wants_plan_aside())
+    tell_aside(explain(request, compiles), request);
   // A link's plan depends on what its .cu sources compile to, so these run under --explain too.
-  if (const Outcome outcome = run_compiles(compiles, request.options); outcome.failed()) {
+  if (const Outcome outcome = run_compiles(compiles, request.options, probes.answers); outcome.failed()) {
     report_failure(outcome);
     if (compiles.nvcc_host && !compiles.nvcc_host->is_accepted)
       log::error({compiles.nvcc_host->reason,
@@ -151,21 +159,45 @@ Ending dispatch(const Probes& probes) {
               {"use a regular file, or name -lcudart so that gpu-ld knows from the start"});
 }
 
-Ending start(const Probes& probes) {
+Ending compile_or_link(const Probes& probes) {
   Ending ending = dispatch(probes);
   const Command* compiler = std::get_if<Command>(&ending);
   if (compiler == nullptr || !records_headers(probes.request)) return ending;
   return compile_and_record_headers(probes, *compiler);
 }
 
-Ending leave_to_nvcc(const Request& request) {
-  Command nvcc = request.real_nvcc.value();
-  append(nvcc.argv, request.as_nvcc->line);
-  if (request.options.explain == Explain::no) return nvcc;
-  Explanation explanation;
-  explanation.steps.push_back({{"nvcc does it all, as " + request.as_nvcc->why_left, nvcc}});
-  print(explanation, request.options.explain);
-  return 0;
+int status_after(const Ending& ending) {
+  if (const Command* command = std::get_if<Command>(&ending))
+    return run_command(*command, Capture::nothing).status;
+  const Finished* finished = std::get_if<Finished>(&ending);
+  return finished != nullptr ? finished->status : std::get<int>(ending);
+}
+
+Ending start(const Probes& probes) {
+  const auto for_cabal = find_cabal_compile(probes.request);
+  if (!for_cabal) return compile_or_link(probes);
+  return compile_for_cabal(probes, *for_cabal, [&](const Request& request) {
+    return status_after(compile_or_link({request, probes.host, probes.workspace, probes.answers}));
+  });
+}
+
+Ending leave_to_nvcc(const Request& request, Workspace& workspace, Answers& answers) {
+  const CompilePlan plan = plan_for_nvcc_alone(request, answers);
+  if (request.options.explain != Explain::no) {
+    print(explain(request, plan), request.options.explain);
+    return 0;
+  }
+  if (request.wants_plan_aside() && request.has_sources()) tell_aside(explain(request, plan), request);
+  const Command& nvcc = plan.job.steps.front().command;
+  if (preprocesses_for_cache(request)) return preprocess_for_cache(request, nvcc, workspace, answers);
+  return nvcc;
+}
+
+// A command that is not there ends with the status that a shell would give.
+Ending run_build(const Strings& command, const Options& options, Answers& answers) {
+  if (const auto build = prepare_build(command, options, answers)) return *build;
+  log::error({fmt::format("--gpu-run cannot find the command {}", command.front())});
+  return 127;
 }
 
 bool is_gcc_or_clang(const std::string& program, const Options& options) try {
@@ -191,6 +223,7 @@ Ending drive(const Call& call) {
   Answers answers(options.cache);
   Workspace workspace(options.keep);
 
+  if (options.run) return run_build(call.command, options, answers);
   if (options.inspect) return inspect(request, answers);
   if (options.doctor) return doctor(request, workspace);
   if (options.print) log::print(fact_for(options, answers));
@@ -202,8 +235,10 @@ Ending drive(const Call& call) {
     return 0;
 
   if (request.as_nvcc) {
-    request.real_nvcc = find_real_nvcc(request.program, options, answers);
-    if (!request.as_nvcc->why_left.empty() || line_is_final()) return leave_to_nvcc(request);
+    const std::string nvcc = nvcc_behind_overlay(call.called_as, options, answers).value_or(request.program);
+    request.real_nvcc = find_real_nvcc(nvcc, options, answers);
+    if (!request.as_nvcc->why_left.empty() || line_is_final())
+      return leave_to_nvcc(request, workspace, answers);
   }
   // For nvcc, a project may well name gpu-c++ as the host compiler.
   if (request.nvcc && leads_back_to_us(options.host)) request.options.host.clear();

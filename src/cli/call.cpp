@@ -1,5 +1,6 @@
 #include "gpu_ld/cli/call.hpp"
 
+#include "gpu_ld/cli/comma_options.hpp"
 #include "gpu_ld/cli/gpu_nvcc.hpp"
 #include "gpu_ld/cli/wrapper.hpp"
 #include "gpu_ld/formats/coff.hpp"
@@ -11,16 +12,6 @@
 
 namespace gpu_ld {
 namespace {
-
-// Being executable is not enough: `gpu-ld test main.c`, with its -o forgotten, must run no program `test`.
-// Targets and versions stand apart from the name, as in aarch64-linux-gnu-g++-12 and mpicxx.openmpi.
-bool is_named_like_a_compiler(const std::string& word) {
-  return std::ranges::any_of(split(file_name_of(word), "-."), [](std::string_view part) {
-    return is_one_of(part, {"cc", "CC", "fc", "ftn", "c99", "f77", "f95", "icc", "icx", "icpc", "icpx", "ifx",
-                            "nvc", "nvcc"}) ||
-           starts_with_any(part, {"gcc", "mpi"}) || contains_any(part, {"++", "clang", "flang", "fortran"});
-  });
-}
 
 // The file that a shell would run for this word. An input of the link is none, whatever its mode.
 std::optional<std::string> program_named(const std::string& word) {
@@ -38,7 +29,32 @@ bool is_script_by_path(const std::string& word) {
   return has_folder(word) && MappedFile::require(word).bytes().starts_with("#!");
 }
 
+// gcc gives its wrapper the options that follow that one's name, and then the command to run.
+std::optional<Call> call_behind_gcc(std::span<const std::string> arguments) {
+  const std::size_t length = wrapper_options_length(arguments);
+  const std::span<const std::string> command = arguments.subspan(length);
+  if (command.empty() || is_named_like_a_compiler(command.front())) return std::nullopt;
+  const auto path = program_named(command.front());
+  if (!path) return std::nullopt;
+
+  Command wrapped{*path, {command.begin(), command.end()}};
+  Strings line = {"-wrapper", "gpu-ld," + join(arguments.first(length), ",")};
+  append(line, line_behind(wrapped));
+  return Call{
+      .form = Call::Form::wrapper, .program = variable("COLLECT_GCC"), .arguments = line, .wrapped = wrapped};
+}
+
 }  // namespace
+
+// Being executable is not enough: `gpu-ld test main.c`, with its -o forgotten, must run no program `test`.
+// Targets and versions stand apart from the name, as in aarch64-linux-gnu-g++-12 and mpicxx.openmpi.
+bool is_named_like_a_compiler(const std::string& word) {
+  return std::ranges::any_of(split(file_name_of(word), "-."), [](std::string_view part) {
+    return is_one_of(part, {"cc", "CC", "fc", "ftn", "c99", "f77", "f95", "icc", "icx", "icpc", "icpx", "ifx",
+                            "nvc", "nvcc"}) ||
+           starts_with_any(part, {"gcc", "mpi"}) || contains_any(part, {"++", "clang", "flang", "fortran"});
+  });
+}
 
 bool is_own_name(std::string_view program) {
   return is_one_of(program_name(program), {"gpu-ld", "gpu-cc", "gpu-c++", "gpu-fc", "gpu-nvcc"});
@@ -46,25 +62,34 @@ bool is_own_name(std::string_view program) {
 
 Call read_call(const Strings& argv) {
   if (argv.empty()) return {.program = "gpu-ld"};
-  Call call{.program = program_name(argv.front()), .arguments = {argv.begin() + 1, argv.end()}};
-  // Options of ours may come first, as from `-wrapper gpu-ld,--explain`.
-  std::span<const std::string> rest = call.arguments;
-  while (!rest.empty() && own_option_length(rest) != 0) rest = rest.subspan(own_option_length(rest));
+  Call call{.program = program_name(argv.front()),
+            .called_as = argv.front(),
+            .arguments = {argv.begin() + 1, argv.end()}};
   const bool is_under_gcc = !variable("COLLECT_GCC").empty();
-  if (rest.empty() || is_nvccs_name(call.program) || (!is_under_gcc && call.program != "gpu-ld")) return call;
-  const std::string first = rest.front();
-  const auto path = program_named(first);
-  if (!path) return call;
-
-  Strings own(call.arguments.begin(), call.arguments.end() - std::ssize(rest));
-  if (is_under_gcc && !is_named_like_a_compiler(first)) {
-    Command wrapped{*path, {rest.begin(), rest.end()}};
-    append(own, line_behind(wrapped));
-    return {Call::Form::wrapper, variable("COLLECT_GCC"), own, wrapped};
+  if (is_under_gcc && !is_nvccs_name(call.program)) {
+    if (auto behind = call_behind_gcc(call.arguments)) return std::move(*behind);
   }
-  if (call.program != "gpu-ld" || !(is_named_like_a_compiler(first) || is_script_by_path(first))) return call;
+
+  // Options of ours may come first.
+  std::span<const std::string> rest = call.arguments;
+  Strings own;
+  while (!rest.empty() && own_option_length(rest) != 0) {
+    const std::span<const std::string> option = rest.first(own_option_length(rest));
+    own.insert(own.end(), option.begin(), option.end());
+    rest = rest.subspan(option.size());
+    if (option.front() == "--gpu-run") {
+      if (!rest.empty() && rest.front() == "--") rest = rest.subspan(1);
+      return {.program = call.program, .arguments = own, .command = {rest.begin(), rest.end()}};
+    }
+  }
+  if (rest.empty() || call.program != "gpu-ld" || !program_named(rest.front())) return call;
+  const std::string first = rest.front();
+  if (!is_named_like_a_compiler(first) && !is_script_by_path(first)) return call;
   own.insert(own.end(), rest.begin() + 1, rest.end());
-  return {Call::Form::launcher, is_own_name(first) ? program_name(first) : first, own};
+  return {.form = Call::Form::launcher,
+          .program = is_own_name(first) ? program_name(first) : first,
+          .called_as = first,
+          .arguments = own};
 }
 
 }  // namespace gpu_ld

@@ -1,6 +1,7 @@
 #include "gpu_ld/cli/gcc_line.hpp"
 
 #include "gpu_ld/cli/call.hpp"
+#include "gpu_ld/cli/comma_options.hpp"
 #include "gpu_ld/cli/options.hpp"
 
 namespace gpu_ld {
@@ -21,7 +22,7 @@ void read_gcc_words(std::span<const std::string> words, Arguments& arguments) {
   for (std::size_t length = 0; !words.empty(); words = words.subspan(length)) {
     length = own_option_length(words);
     if (length != 0) {
-      arguments.own.push_back(join(words.first(length), "="));
+      arguments.own.push_back({.text = join(words.first(length), "="), .origin = the_command_line});
     } else if (const auto match = match_option(Tool::gcc, words)) {
       length = match->length;
       const auto option = words.first(length);
@@ -31,7 +32,7 @@ void read_gcc_words(std::span<const std::string> words, Arguments& arguments) {
       } else {
         // We are here already, and do the wrapper's work at once.
         arguments.has_wrapper = true;
-        read_gcc_words(std::span(wrapper).subspan(1), arguments);
+        read_wrapper_options(std::span(wrapper).subspan(1), arguments);
       }
     } else {
       length = 1;

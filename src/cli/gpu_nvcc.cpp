@@ -66,9 +66,11 @@ class Sorter {
     NvccReader reader;
     reader.add_other(own_);
     try {
-      for (const Strings& list :
-           {nvcc::flags_in("NVCC_PREPEND_FLAGS"), part_.line, nvcc::flags_in("NVCC_APPEND_FLAGS")})
-        sort(list, 0);
+      sort(nvcc::flags_in("NVCC_PREPEND_FLAGS"), 0);
+      is_typed_ = true;
+      sort(part_.line, 0);
+      is_typed_ = false;
+      sort(nvcc::flags_in("NVCC_APPEND_FLAGS"), 0);
       hand_to(reader);
     } catch (const Error& error) {
       leave(error.what());
@@ -109,6 +111,7 @@ class Sorter {
 
   void add(const nvcc::Match& match) {
     const nvcc::Option& option = *match.option;
+    if (is_typed_) part_.typed_options.push_back(match);
     if (is_for_nvcc(option) || needs_a_shell(match)) return leave("it has " + match.words.front());
     forwards_ |= option.use == Use::forward_unknown;
     has_language_ |= option.effect == Effect::language;
@@ -140,6 +143,7 @@ class Sorter {
   NvccsPart part_;
   Strings own_, inputs_, unknown_;
   std::vector<nvcc::Match> options_, for_linker_, libraries_;
+  bool is_typed_ = false;
   bool forwards_ = false;
   bool has_language_ = false;
 };

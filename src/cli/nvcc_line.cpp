@@ -181,8 +181,9 @@ void NvccReader::add(const nvcc::Match& match) {
   auto& [arguments, options, settings] = line_;
   const std::string& value = match.value;
   const Use use = match.option->use;
+  settings.all.push_back(match);
   hand_to_host(match);
-  if (is_one_of(use, {architecture, code, generate_code})) {
+  if (nvcc::names_architectures(match)) {
     append(settings.architecture_flags, match.words);
     settings.names_lto_code |= contains(value, "lto_");
   }

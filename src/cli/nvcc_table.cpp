@@ -273,10 +273,14 @@ std::vector<Match> matches_in(std::span<const std::string> words) {
   return matches;
 }
 
+bool names_architectures(const Match& match) {
+  return is_one_of(match.option->use, {architecture, code, generate_code});
+}
+
 Strings items_of(std::string_view text) { return split_unquoted(text, ",", true); }
 
-Strings flags_in(const char* variable_name) {
-  return split_unquoted(variable(variable_name), " \t\n", false);
-}
+Strings split_flags(std::string_view text) { return split_unquoted(text, " \t\n", false); }
+
+Strings flags_in(const char* variable_name) { return split_flags(variable(variable_name)); }
 
 }  // namespace gpu_ld::nvcc

@@ -52,11 +52,9 @@ void require(CLI::Option* option, bool (*is_valid)(const std::string&), const ch
 }
 
 std::optional<Fact> parse_fact(const std::string& text) {
-  const std::map<std::string, Fact> facts = {{"root", Fact::root},
-                                             {"include", Fact::include},
-                                             {"libdir", Fact::libdir},
-                                             {"nvcc", Fact::nvcc},
-                                             {"targets", Fact::targets}};
+  const std::map<std::string, Fact> facts = {{"root", Fact::root},       {"include", Fact::include},
+                                             {"libdir", Fact::libdir},   {"nvcc", Fact::nvcc},
+                                             {"targets", Fact::targets}, {"overlay", Fact::overlay}};
   return facts.contains(text) ? std::optional(facts.at(text)) : std::nullopt;
 }
 
@@ -65,6 +63,8 @@ bool is_form(const std::string& text) { return is_one_of(text, {"text", "json", 
 bool is_switch(const std::string& text) { return is_one_of(text, {"0", "1", "false", "true"}); }
 bool is_size(const std::string& text) { return parse_size(text).has_value(); }
 bool is_count(const std::string& text) { return parse_number(text) > 0U; }
+
+std::string name_of_option(const GivenOption& option) { return option.text.substr(0, option.text.find('=')); }
 
 // The completion for bash reads the options from the help, and needs the `=` that CLI11 leaves out.
 struct Formatter : CLI::Formatter {
@@ -79,6 +79,7 @@ struct Formatter : CLI::Formatter {
     return "\nUsage: gpu-ld [OPTION]... [COMPILER] [gcc's arguments]\n\n"
            "  ghc -pgml gpu-ld Main.hs kernels.o\n"
            "  make CC=gpu-ld\n"
+           "  gpu-ld --gpu-run make\n"
            "  gcc -wrapper gpu-ld main.c kernels.cu.c -o app\n"
            "  gpu-ld --explain main.o kernels.o -o app\n";
   }
@@ -94,6 +95,8 @@ struct Parser : CLI::App {
     option_defaults()->take_last();
     require(add_flag("--explain{text}", explain, "Print the plan and link nothing; --explain=json for tools"),
             is_form, "json or text");
+    value("--gpu-explain-to", "FILE", options.explain_to, "Add the plan to FILE, and carry it out too")
+        ->envname("GPU_LD_EXPLAIN_TO");
     value("--gpu-host", "DRIVER", options.host, "The host compiler")
         ->envname(options.host.empty() ? host_variable(program) : "");
     value("--gpu-toolkit", "DIR", options.toolkit, "The CUDA toolkit")->envname("GPU_LD_TOOLKIT");
@@ -127,8 +130,10 @@ struct Parser : CLI::App {
             is_count, "a number from 1 up");
     flag("--gpu-verbose", options.verbose, "Log steps and times")->envname("GPU_LD_VERBOSE");
     value("--gpu-keep", "DIR", options.keep, "Keep the intermediate files");
-    require(value("--gpu-print", "FACT", fact, "Print root, include, libdir, nvcc or targets"), is_fact,
-            "root, include, libdir, nvcc or targets");
+    require(value("--gpu-print", "FACT", fact, "Print root, include, libdir, nvcc, targets or overlay"),
+            is_fact, "root, include, libdir, nvcc, targets or overlay");
+    flag("--gpu-run", options.run,
+         "Run the command that follows, with gpu-ld as nvcc, gcc, g++ and gfortran");
     flag("--gpu-inspect", options.inspect, "Describe the CUDA code in the files named");
     flag("--gpu-doctor", options.doctor, "Report toolkits, compilers and GPUs, and try a link");
     flag("--gpu-help", options.help, "Show this text");
@@ -147,13 +152,36 @@ struct Parser : CLI::App {
     return option;
   }
 
-  Options read(Strings words) && {
+  // The last of each name, and then the variables that are left.
+  std::vector<GivenOption> in_force(const std::vector<GivenOption>& given) const {
+    std::vector<GivenOption> kept;
+    for (const GivenOption& option : given) {
+      const std::string name = name_of_option(option);
+      if (name != "--gpu-nvcc")
+        std::erase_if(kept, [&](const GivenOption& earlier) { return name_of_option(earlier) == name; });
+      kept.push_back(option);
+    }
+    for (const CLI::Option* option : get_options()) {
+      const std::string value = variable(option->get_envname().c_str());
+      if (!value.empty() && std::ranges::find(given, option->get_name(), name_of_option) == given.end()) {
+        kept.push_back({.text = option->get_name() + "=" + value, .origin = option->get_envname()});
+      }
+    }
+    return kept;
+  }
+
+  Options read(const std::vector<GivenOption>& given) && {
+    Strings words;
+    for (const GivenOption& option : given) words.push_back(option.text);
     std::ranges::reverse(words);  // CLI11 takes them from the back.
     try {
       parse(words);
     } catch (const CLI::ParseError& error) {
       throw gpu_ld::Error(error.what());
     }
+    options.given = in_force(given);
+    options.architectures_are_from_variable =
+        std::ranges::find(options.given, "GPU_LD_ARCH", &GivenOption::origin) != options.given.end();
     if (!explain.empty()) options.explain = explain == "json" ? Explain::json : Explain::text;
     if (!architectures.empty()) options.architectures = split(architectures, ",; ");
     if (!cudart.empty()) options.cudart = parse_cudart(cudart);
@@ -195,15 +223,18 @@ std::size_t own_option_length(std::span<const std::string> words) {
   return is_joined ? 1 : 2;
 }
 
-Options parse_options(std::string_view program, Strings words, const Options& from_nvcc) {
-  return Parser(program, from_nvcc).read(std::move(words));
+Options parse_options(std::string_view program, const std::vector<GivenOption>& words,
+                      const Options& from_nvcc) {
+  return Parser(program, from_nvcc).read(words);
 }
 
-Options parse_host_options(std::string_view program, const Strings& words) {
+std::string variable_of_option(const std::string& name) { return Parser().get_option(name)->get_envname(); }
+
+Options parse_host_options(std::string_view program, const std::vector<GivenOption>& words) {
   const auto value_of = [&](const std::string& option, const std::string& variable_name) {
     std::string value = variable(variable_name.c_str());
-    for (const std::string& word : words) {
-      if (word.starts_with(option)) value = word.substr(option.size());
+    for (const GivenOption& word : words) {
+      if (word.text.starts_with(option)) value = word.text.substr(option.size());
     }
     return value;
   };

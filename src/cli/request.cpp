@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "gpu_ld/cli/comma_options.hpp"
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/paths.hpp"
 #include "gpu_ld/support/system.hpp"
@@ -209,7 +210,10 @@ Request parse(const Call& call, Escaping escaping, const IsGccOrClang& is_gcc_or
       request.unexpanded = given;
     }
   }
+  const bool linker_had_our_options = take_options_from_linker(line.arguments);
+  if (linker_had_our_options) request.unexpanded.reset();
   request.arguments = std::move(line.arguments.for_host);
+  request.for_cuda_sources = std::move(line.arguments.for_cuda_sources);
   request.options = parse_options(request.program, line.arguments.own, line.options);
   request.has_wrapper = call.wrapped || line.arguments.has_wrapper;
   request.options.help |= call.form == Call::Form::driver && !request.as_nvcc && given == Strings{"--help"};
@@ -220,8 +224,15 @@ Request parse(const Call& call, Escaping escaping, const IsGccOrClang& is_gcc_or
   request.mode = mode_of(request, call.form);
   request.haskell = find_haskell(request.link);
   if (request.mode == Mode::link) restore_no_as_needed(request);
-  // gcc goes on to assemble what its compiler writes.
-  if (request.mode == Mode::compile && request.wrapped) request.options.explain = Explain::no;
+  // The linker would not know those options, so gcc must make its command anew.
+  if (linker_had_our_options) request.wrapped.reset();
+  if (request.mode == Mode::compile && request.wrapped) {
+    request.explain_aside = std::exchange(request.options.explain, Explain::no);
+  }
+  if (request.options.run && call.command.empty()) {
+    throw Error("--gpu-run needs a command, and only gpu-ld's own options may come before it",
+                {"as in: gpu-ld --gpu-run make -j8"});
+  }
   if (request.mode == Mode::link) reject_line_for_bare_ld(request);
   if (request.mode == Mode::link && request.options.seal &&
       request.link.output_kind != OutputKind::relocatable) {

@@ -165,6 +165,17 @@ Strings line_behind_compile(const Strings& arguments) {
   return line;
 }
 
+// GHC hands cabal's `cpp-options: -wrapper gpu-ld` past gcc, to a compiler that knows no such option.
+void drop_own_wrapper(Strings& argv) {
+  const auto names_us = [](const std::string& option, const std::string& value) {
+    return option == "-wrapper" && is_own_name(value.substr(0, value.find(',')));
+  };
+  for (auto at = std::ranges::adjacent_find(argv, names_us); at != argv.end();
+       at = std::ranges::adjacent_find(argv, names_us)) {
+    argv.erase(at, at + 2);
+  }
+}
+
 }  // namespace
 
 bool is_compiler_proper(const Command& wrapped) {
@@ -174,6 +185,7 @@ bool is_compiler_proper(const Command& wrapped) {
 Strings line_behind(Command& wrapped) {
   if (!is_linker(wrapped) && !is_compiler_proper(wrapped)) return {};
   forget_home_of_gcc(wrapped);
+  if (is_compiler_proper(wrapped)) drop_own_wrapper(wrapped.argv);
   const Strings arguments = Expander().expand({wrapped.argv.begin() + 1, wrapped.argv.end()});
   return is_linker(wrapped) ? line_behind_link(arguments, wrapped) : line_behind_compile(arguments);
 }

@@ -1,11 +1,13 @@
 #include "gpu_ld/compile/compile.hpp"
 
+#include "gpu_ld/compile/architecture_flags.hpp"
+#include "gpu_ld/compile/as_nvcc.hpp"
 #include "gpu_ld/compile/flags.hpp"
 #include "gpu_ld/compile/for_windows.hpp"
+#include "gpu_ld/compile/source_options.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/hash.hpp"
 #include "gpu_ld/support/paths.hpp"
-#include "gpu_ld/toolchain/architecture_requests.hpp"
 #include "gpu_ld/toolchain/toolkit_search.hpp"
 
 namespace gpu_ld {
@@ -51,7 +53,8 @@ class Planner {
     for (std::size_t i = 0; i < request_.link.words.size(); ++i) {
       const LinkerWord& word = request_.link.words[i];
       if (word.language != Language::cuda) continue;
-      if (removed.empty()) start(word.text);
+      source_ = options_of_source(request_, word.text);
+      if (removed.empty()) choose_tools(word.text);
       add(word.text, i);
       removed.push_back({{i, 1}, {}});
     }
@@ -61,73 +64,56 @@ class Planner {
 
  private:
   // Builds the part of the command that all sources share.
-  void start(const std::string& source) {
-    flags_ = flags_for_cuda(request_, source);
-    enforce(flags_.refusals, request_.options.lenient);
-    plan_.warnings = flags_.refusals;
+  void choose_tools(const std::string& source) {
     const Toolkit& toolkit = plan_.toolkit.emplace(require_toolkit(
         {request_.options.toolkit, this_machine()}, probes_.answers, source + " needs nvcc to compile it"));
-    const Host& host = plan_.nvcc_host.emplace(choose_nvcc_host(probes_, toolkit)).host;
+    const Host& host = plan_.nvcc_host.emplace(choose_nvcc_host(probes_, source_.request, toolkit)).host;
     const Probes about(request_, host, probes_.workspace, probes_.answers);
     takes_side_names_ = !about.host_is_clang() && about.host_version() >= 11;
+
     Nvcc nvcc(toolkit, probes_.workspace.folder(), probes_.workspace.folder());
     nvcc.use_host(host);
     hide_choice_of_host(nvcc.command);
     plan_.job.files = std::move(nvcc.files);
     nvcc_ = std::move(nvcc.command);
-    append(nvcc_.argv, architecture_flags(toolkit));
-    for (const nvcc::Match& match :
-         request_.nvcc ? request_.nvcc->for_compiling : std::vector<nvcc::Match>{}) {
-      // To a toolkit that is older than an option such as -Wconversion, it is only gcc's.
-      if (!match.is_shared || has_option(toolkit, match.option->long_name, probes_.answers))
-        append(nvcc_.argv, match.words);
-    }
+  }
 
-    append(nvcc_.argv, flags_.for_nvcc);
+  // nvcc with the options for this source.
+  Command nvcc_for(const std::string& source, Compile& compile) {
+    const Request& request = source_.request;
+    flags_ = flags_for_cuda(request, source);
+    enforce(flags_.refusals, request.options.lenient);
+    append(plan_.warnings, flags_.refusals);
+    append(plan_.given, source_.given);
+
+    Command nvcc = nvcc_;
+    hide_replaced_variables(nvcc, source_.pragmas);
+    if (source_.has_pragmas) flags_.for_host.emplace_back("-Wno-unknown-pragmas");
+    append(nvcc.argv, architecture_flags(request, *plan_.toolkit, action() == "-dc", probes_.answers));
+    for (const nvcc::Match& match : request.nvcc ? request.nvcc->for_compiling : std::vector<nvcc::Match>{}) {
+      // To a toolkit that is older than an option such as -Wconversion, it is only gcc's.
+      if (!match.is_shared || has_option(*plan_.toolkit, match.option->long_name, probes_.answers)) {
+        append(nvcc.argv, match.words);
+      }
+    }
+    append(nvcc.argv, flags_.for_nvcc);
 
     std::string includes;
     for (const std::string& file : flags_.includes) includes += fmt::format("#include \"{}\"\n", file);
     if (!includes.empty()) {
       const std::string file = write("includes.h", includes);
-      append(nvcc_.argv, {"-include", file});
-      shared_stand_ins_.push_back({file, {}});
+      append(nvcc.argv, {"-include", file});
+      compile.stand_ins.push_back({file, {}});
     }
-  }
 
-  Strings architecture_flags(const Toolkit& toolkit) const {
-    const auto is_from_nvcc_flag = [&](const std::string& name) {
-      return is_one_of(name, request_.nvcc->codes);
-    };
-    const bool wants_lto = request_.nvcc && request_.nvcc->device_lto;
-    // gcc's flag keeps the machine code too, for any link that cannot use the other.
-    const bool adds_lto = request_.lto_wish() == Effect::lto && !wants_lto && action() == "-dc" &&
-                          !request_.device_link_flags.has_debug_info;
-    if (request_.nvcc && !request_.nvcc->architecture_flags.empty() &&
-        std::ranges::all_of(request_.options.architectures, is_from_nvcc_flag)) {
-      Strings flags = request_.nvcc->architecture_flags;
-      if (wants_lto && !request_.nvcc->names_lto_code) flags.emplace_back("-dlto");
-      return flags;
+    compile.settings.programs = {plan_.nvcc_host->host.compiler};
+    append(compile.settings.programs, compilers_of(*plan_.toolkit));
+    for (const std::string& word : nvcc.argv) {
+      compile.settings.words.push_back(replace_all(word, probes_.workspace.folder(), ""));
     }
-    Strings names = architectures_to_compile(request_, toolkit);
-    if (names.empty() && adds_lto) names = {default_architecture(toolkit, probes_.answers).name()};
-    if (names.size() == 1 && means_all(names.front()) && !wants_lto && !adds_lto)
-      return {"-arch=" + names.front()};
-    if (std::ranges::any_of(names, means_all))
-      names = expand_all(names, supported_architectures(toolkit, probes_.answers));
-    Strings flags;
-    for (const auto& request : parse_architectures(names, &toolkit)) {
-      const Architecture architecture = request.architecture;
-      Strings codes;
-      if (request.lto || request.machine_code) {
-        codes.push_back(architecture.name(request.lto || wants_lto ? "lto_" : "sm_"));
-      }
-      if (request.machine_code && adds_lto) codes.push_back(architecture.name("lto_"));
-      if (request.ptx) codes.push_back(architecture.name("compute_"));
-      append_unique(
-          flags, fmt::format("-gencode=arch={},code=[{}]", architecture.name("compute_"), join(codes, ",")));
-    }
-    if (flags.empty() && wants_lto) flags.emplace_back("-dlto");
-    return flags;
+    append(compile.settings.words, flags_.for_host);
+    append(compile.settings.words, {includes, is_relocatable() ? "-dc" : "-c"});
+    return nvcc;
   }
 
   std::string write(std::string_view name, std::string text) {
@@ -158,8 +144,10 @@ class Planner {
   std::string action() const {
     if (lists_only_) return flags_.dependencies.has_system_headers ? "-M" : "-MM";
     if (request_.has(Effect::preprocess)) return "-E";
-    return !request_.nvcc || request_.nvcc->is_relocatable ? "-dc" : "-c";
+    return is_relocatable() ? "-dc" : "-c";
   }
+
+  bool is_relocatable() const { return !source_.request.nvcc || source_.request.nvcc->is_relocatable; }
 
   std::string dependency_target(const std::string& object) const {
     const Strings& targets = flags_.dependencies.targets;
@@ -205,9 +193,11 @@ class Planner {
   }
 
   void add(const std::string& source, std::size_t word) {
-    Compile compile{{}, {}, shared_stand_ins_};
-    Strings& argv = plan_.job.steps.emplace_back(Step{"compiling " + source, nvcc_}).command.argv;
+    Compile compile;
+    Command nvcc = nvcc_for(source, compile);
+    Strings& argv = nvcc.argv;
     Strings flags = flags_.for_host;
+    append(flags, flags_.side_file_names);
     const std::string input =
         is_source_fit_for_nvcc(source) ? source : stand_in_for(source, argv, flags, compile);
     const auto destination = destination_of(source);
@@ -221,7 +211,12 @@ class Planner {
     // In a response file, which nvcc passes on unread, no shell can get at -I and -D.
     append(argv, {"-Xcompiler", "@" + write("flags.rsp", to_response_file(flags))});
     const std::string made = is_direct ? *destination : probes_.workspace.unique_path(object);
-    append(argv, {"-x", "cu", action(), input, "-o", made});
+    append(argv, {"-x", "cu", input});
+    const Command without_action = nvcc;
+    if (!flags_.for_preprocessed_text.empty()) {
+      append(argv, {"-Xcompiler", "@" + write("form.rsp", to_response_file(flags_.for_preprocessed_text))});
+    }
+    append(argv, {action(), "-o", made});
     if (destination && is_same_file(*destination, source)) {
       throw Error(fmt::format("the output {} is also an input", source));
     }
@@ -233,19 +228,54 @@ class Planner {
     if (is_link_) plan_.objects[word] = made;
 
     const CudaFlags::Dependencies& rule = flags_.dependencies;
-    const bool lists_too = rule.is_wanted && !lists_only_;
-    if (lists_only_ || lists_too) append(argv, {"-MT", std::string(target_placeholder)});
-    if ((lists_only_ || lists_too) && rule.has_phony_targets) argv.emplace_back("-MP");
-    if (lists_too) {
-      const std::string list = probes_.workspace.unique_path("dependencies.d");
-      const std::string output = request_.value_of(Effect::output);
-      const std::string file = output.empty() ? side_name + ".d" : with_suffix(output, ".d");
-      append(argv, {rule.has_system_headers ? "-MD" : "-MMD", "-MF", list});
-      compile.deliveries.push_back(
-          {list, rule.file.empty() ? file : rule.file,
-           for_make(compile, rule.names_output && !output.empty() ? output : object)});
+    if (lists_only_) append(argv, rule_flags());
+    if (action() == "-E") {
+      add_preprocessing(source, std::move(nvcc), without_action, std::move(compile), side_name);
+      return;
     }
+    if (rule.is_wanted && !lists_only_) {
+      const std::string list = probes_.workspace.unique_path("dependencies.d");
+      append(argv, rule_flags());
+      append(argv, {rule.has_system_headers ? "-MD" : "-MMD", "-MF", list});
+      compile.deliveries.push_back(delivery_of_rule(list, compile, source, side_name));
+    }
+    plan_.job.steps.push_back({"compiling " + source, std::move(nvcc)});
     plan_.compiles.push_back(std::move(compile));
+  }
+
+  // nvcc prints one pass of several. A second step lists the files that all of them read.
+  void add_preprocessing(const std::string& source, Command nvcc, Command lister, Compile compile,
+                         const std::string& side_name) {
+    const CudaFlags::Dependencies& rule = flags_.dependencies;
+    const std::string list = probes_.workspace.unique_path("dependencies.d");
+    append(lister.argv, rule_flags());
+    append(lister.argv, {rule.has_system_headers ? "-M" : "-MM", "-o", list});
+
+    Compile listing{.stand_ins = compile.stand_ins, .repeats_messages = true};
+    if (rule.is_wanted) listing.deliveries.push_back(delivery_of_rule(list, compile, source, side_name));
+    for (Delivery& delivery : compile.deliveries) delivery.ingredients = list;
+
+    plan_.job.steps.push_back({"preprocessing " + source, std::move(nvcc)});
+    plan_.compiles.push_back(std::move(compile));
+    plan_.job.steps.push_back({"listing the files that it reads", std::move(lister)});
+    plan_.compiles.push_back(std::move(listing));
+  }
+
+  Strings rule_flags() const {
+    Strings flags = {"-MT", std::string(target_placeholder)};
+    if (flags_.dependencies.has_phony_targets) flags.emplace_back("-MP");
+    return flags;
+  }
+
+  Delivery delivery_of_rule(const std::string& list, const Compile& compile, const std::string& source,
+                            const std::string& side_name) const {
+    const CudaFlags::Dependencies& rule = flags_.dependencies;
+    const std::string output = request_.value_of(Effect::output);
+    const std::string usual_file = output.empty() ? side_name + ".d" : with_suffix(output, ".d");
+    const bool names_output = rule.names_output && !output.empty() && !request_.has(Effect::preprocess);
+    return {.temporary = list,
+            .destination = rule.file.empty() ? usual_file : rule.file,
+            .stand_ins = for_make(compile, names_output ? output : with_suffix(file_name_of(source), ".o"))};
   }
 
   const Request& request_;
@@ -254,29 +284,10 @@ class Planner {
   bool lists_only_;
   bool takes_side_names_ = false;
   Command nvcc_;
+  SourceOptions source_;  // These two are of the source in hand.
   CudaFlags flags_;
-  std::vector<StandIn> shared_stand_ins_;
   CompilePlan plan_;
 };
-
-// The sources of gpu-nvcc's link get its line as it is, with -c.
-CompilePlan plan_as_nvcc(const Probes& probes) {
-  const Request& request = probes.request;
-  CompilePlan plan;
-  for (std::size_t i = 0; i < request.link.words.size(); ++i) {
-    const LinkerWord& source = request.link.words[i];
-    if (source.language == Language::none) continue;
-    Command command = request.real_nvcc.value();
-    command.set["TMPDIR"] = probes.workspace.folder();
-    command.unset = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
-    plan.objects[i] = probes.workspace.unique_path(with_suffix(source.text, ".o"));
-    append(command.argv, request.as_nvcc->for_sources);
-    append(command.argv, {"-c", source.text, "-o", plan.objects[i]});
-    plan.job.steps.push_back({"compiling " + source.text, std::move(command)});
-    plan.compiles.emplace_back();
-  }
-  return plan;
-}
 
 }  // namespace
 
@@ -290,14 +301,6 @@ std::optional<Command> rest_for_host(const Probes& probes, const std::vector<Rep
     throw Error("cannot specify -o with -c, -S or -E and several sources");
   if (sources == std::ssize(cuda_sources)) return std::nullopt;
   return probes.host.command(request.host_arguments(cuda_sources));
-}
-
-// CMake's false values leave the choice to the compiler.
-Strings architectures_to_compile(const Request& request, const Toolkit& toolkit) {
-  Strings names = request.options.architectures;
-  if (names.empty() && !is_one_of(lower_case(variable("CUDAARCHS")), {"off", "false", "no", "n", "0"}))
-    names = split(variable("CUDAARCHS"), ",; ");
-  return names.empty() ? names_of(installed_architectures(toolkit)) : names;
 }
 
 CompilePlan plan_compiles(const Probes& probes) {

@@ -54,6 +54,17 @@ std::string escaped_for_make(const std::string& name) {
   return replace_all(replace_all(replace_all(name, "$", "$$"), " ", "\\ "), "#", "\\#");
 }
 
+Strings include_folders(const std::vector<Argument>& arguments) {
+  Strings folders;
+  for (const Argument& argument : with_preprocessor_options_opened(arguments)) {
+    const bool names_one =
+        !argument.words.empty() &&
+        starts_with_any(argument.words.front(), {"-I", "-iquote", "-isystem", "-idirafter"});
+    if (names_one) append_unique(folders, argument.value);
+  }
+  return folders;
+}
+
 CudaFlags flags_for_cuda(const Request& request, const std::string& source) {
   using enum Effect;
   CudaFlags flags;
@@ -71,11 +82,13 @@ CudaFlags flags_for_cuda(const Request& request, const std::string& source) {
       flags.refusals.push_back(refusal_of_flag(name, source));
     if (argument.effect == forced_include) {
       flags.includes.push_back(is_file(argument.value) ? absolute_path(argument.value) : argument.value);
+    } else if (argument.effect == side_file_name) {
+      append(flags.side_file_names, argument.words);
+    } else if (argument.effect == preprocessed_form && request.has(preprocess)) {
+      append(flags.for_preprocessed_text, argument.words);
     } else if (argument.effect == lto) {
       continue;  // It is for the device. On the host it would hide the module from every later tool.
-    } else if ((argument.is_compiler_flag() && !is_unfit_for_cuda(name)) ||
-               is_one_of(argument.effect, {side_file, side_file_name}) ||
-               (argument.effect == preprocessed_form && request.has(preprocess))) {
+    } else if ((argument.is_compiler_flag() && !is_unfit_for_cuda(name)) || argument.effect == side_file) {
       append(flags.for_host, argument.words);
     }
   }

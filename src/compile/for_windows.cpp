@@ -1,5 +1,6 @@
 #include "gpu_ld/compile/for_windows.hpp"
 
+#include "gpu_ld/compile/architecture_flags.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/system.hpp"
 #include "gpu_ld/toolchain/architecture_requests.hpp"

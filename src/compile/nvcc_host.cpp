@@ -8,9 +8,6 @@
 namespace gpu_ld {
 namespace {
 
-// The first wins, as its flags come last on nvcc's line.
-constexpr std::array flag_variables = {"NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS"};
-
 struct Flags {
   std::string host;
   Strings others;
@@ -34,7 +31,7 @@ Flags flags_in(const char* name) {
 // For CMake and nvcc these variables may well name gpu-ld, and then they say nothing to us.
 std::optional<NvccHost> from_variables(const Strings& target_flags) {
   std::vector<std::pair<std::string, std::string>> choices = {{"NVCC_CCBIN", variable("NVCC_CCBIN")}};
-  for (const char* name : flag_variables) choices.emplace_back(name, flags_in(name).host);
+  for (const char* name : nvcc::flag_variables) choices.emplace_back(name, flags_in(name).host);
   const Strings for_cmake = command_in_variable("CUDAHOSTCXX");
   choices.emplace_back("CUDAHOSTCXX", for_cmake.empty() ? "" : for_cmake.front());
   for (const auto& [name, value] : choices) {
@@ -51,7 +48,7 @@ bool waives_the_check(const Request& request) {
   Strings flags;
   for (const nvcc::Match& match : request.nvcc ? request.nvcc->for_compiling : std::vector<nvcc::Match>{})
     append(flags, match.words);
-  for (const char* name : flag_variables) flags.push_back(variable(name));
+  for (const char* name : nvcc::flag_variables) flags.push_back(variable(name));
   for (const Argument& argument : request.arguments) append(flags, argument.words);
   return contains_any(join(flags, " "), {"-allow-unsupported-compiler", "__NV_NO_HOST_COMPILER_CHECK"});
 }
@@ -91,10 +88,14 @@ std::optional<Host> newest_accepted(const Probes& probes, const Toolkit& toolkit
 
 }  // namespace
 
-NvccHost choose_nvcc_host(const Probes& probes, const Toolkit& toolkit) {
+NvccHost choose_nvcc_host(const Probes& probes, const Request& for_source, const Toolkit& toolkit) {
+  const std::string& named = for_source.options.host;
+  if (named != probes.request.options.host && !leads_back_to_us(named)) {
+    return {find_host({}, named, probes.host.target_flags), "-ccbin behind -wrapper names it"};
+  }
   if (!probes.request.options.host.empty()) return {probes.host, "--gpu-host or -ccbin names it"};
   if (auto chosen = from_variables(probes.host.target_flags)) return std::move(*chosen);
-  if (waives_the_check(probes.request) || probes.host_is_accepted_by(toolkit))
+  if (waives_the_check(for_source) || probes.host_is_accepted_by(toolkit))
     return {probes.host, "it is the host compiler"};
   const std::string refusal = fmt::format("CUDA {} does not accept {} {}", toolkit.version.name(),
                                           file_name_of(probes.host.name), probes.host_version());
@@ -104,7 +105,7 @@ NvccHost choose_nvcc_host(const Probes& probes, const Toolkit& toolkit) {
 }
 
 void hide_choice_of_host(Command& nvcc) {
-  for (const char* name : flag_variables) {
+  for (const char* name : nvcc::flag_variables) {
     if (const Flags flags = flags_in(name); !flags.host.empty()) nvcc.set[name] = join(flags.others, " ");
   }
 }

@@ -83,7 +83,7 @@ void report_hosts(const Request& request, const std::optional<Toolkit>& toolkit,
   try {
     const Host host = find_host(request.program, request.options.host);
     if (toolkit && !toolkit->is_for_windows()) {
-      const NvccHost chosen = choose_nvcc_host({request, host, workspace, answers}, *toolkit);
+      const NvccHost chosen = choose_nvcc_host({request, host, workspace, answers}, request, *toolkit);
       rows.push_back({"nvcc", chosen.host.compiler, fmt::format("({})", chosen.reason)});
     }
   } catch (const Error& error) {

@@ -89,6 +89,24 @@ Rows addition_rows(const Link& link, const Plan& plan) {
   return rows;
 }
 
+std::vector<GivenOption> options_in_force(const Request& request, const CompilePlan& compiles) {
+  std::vector<GivenOption> options;
+  for (const GivenOption& option : request.options.given) {
+    if (!starts_with_any(option.text, {"--explain", "--gpu-explain-to"})) options.push_back(option);
+  }
+  for (const nvcc::Match& match : request.nvcc ? request.nvcc->all : std::vector<nvcc::Match>{}) {
+    // gcc's own, such as -o and -I, show in the commands.
+    if (match.option->use != nvcc::Use::host)
+      options.push_back({.text = join(match.words, " "), .origin = the_command_line});
+  }
+  for (const GivenOption& option : compiles.given) append_unique(options, option);
+  return options;
+}
+
+std::string in_form(const Explanation& explanation, Explain form) {
+  return form == Explain::json ? to_json(explanation) : to_text(explanation);
+}
+
 std::string link_sections(const Explanation& explanation) {
   const Link& link = *explanation.link;
   const Plan& plan = *explanation.plan;
@@ -111,8 +129,9 @@ std::string link_sections(const Explanation& explanation) {
 
 }  // namespace
 
-Explanation explain(const CompilePlan& compiles) {
+Explanation explain(const Request& request, const CompilePlan& compiles) {
   Explanation explanation;
+  explanation.options = options_in_force(request, compiles);
   if (compiles.toolkit) explanation.toolkit = &*compiles.toolkit;
   if (compiles.nvcc_host) explanation.nvcc_host = &*compiles.nvcc_host;
   for (const Step& step : compiles.job.steps) explanation.steps.push_back({step});
@@ -121,7 +140,7 @@ Explanation explain(const CompilePlan& compiles) {
 }
 
 Explanation explain(const CompilePlan& compiles, const Link& link, const Plan& plan) {
-  Explanation explanation = explain(compiles);
+  Explanation explanation = explain(link.request(), compiles);
   explanation.link = &link;
   explanation.plan = &plan;
   if (link.choice.toolkit && link.libraries.concern == Concern::cuda)
@@ -166,6 +185,10 @@ Explanation explain(const CompilePlan& compiles, const Link& link, const Plan& p
 std::string to_text(const Explanation& explanation) {
   std::string text =
       explanation.plan != nullptr ? headline(*explanation.link, *explanation.plan) : "Nothing is linked.\n";
+  Rows options;
+  for (const GivenOption& option : explanation.options)
+    options.push_back({option.text, "from " + option.origin});
+  text += section("Options", options);
   if (const Toolkit* toolkit = explanation.toolkit) {
     text += section("Toolkit", {{toolkit->name(), fmt::format("({})", toolkit->reason)}});
   }
@@ -184,8 +207,14 @@ std::string to_text(const Explanation& explanation) {
   return text;
 }
 
-void print(const Explanation& explanation, Explain form) {
-  log::print(form == Explain::json ? to_json(explanation) : to_text(explanation));
+void print(const Explanation& explanation, Explain form) { log::print(in_form(explanation, form)); }
+
+void tell_aside(const Explanation& explanation, const Request& request) {
+  if (request.explain_aside != Explain::no) log::relay(in_form(explanation, request.explain_aside));
+  const std::string& file = request.options.explain_to;
+  if (file.empty()) return;
+  const std::string text = fmt::format("In {}:\n{}\n", real_path("."), to_text(explanation));
+  if (!append_to_file(file, text)) throw system_error("cannot write the plan to " + file);
 }
 
 }  // namespace gpu_ld

@@ -58,10 +58,12 @@ void add_link(Json& json, const Link& link, const Plan& plan) {
 std::string to_json(const Explanation& explanation) {
   Json json = {{"version", 1}, {"output", nullptr}, {"toolkit", nullptr}, {"nvcc_host", nullptr}};
   for (const char* list : {"targets", "dropped", "modules", "shared", "left_out", "libraries", "bindings",
-                           "additions", "warnings"}) {
+                           "additions", "warnings", "options"}) {
     json[list] = Json::array();
   }
   json["fallback"] = nullptr;
+  for (const GivenOption& option : explanation.options)
+    json["options"].push_back({{"text", option.text}, {"origin", option.origin}});
   if (const Toolkit* toolkit = explanation.toolkit) {
     json["toolkit"] = {
         {"root", toolkit->root}, {"version", toolkit->version.name()}, {"reason", toolkit->reason}};

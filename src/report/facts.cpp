@@ -2,6 +2,7 @@
 
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/paths.hpp"
+#include "gpu_ld/toolchain/overlay.hpp"
 #include "gpu_ld/toolchain/toolkit_search.hpp"
 
 namespace gpu_ld {
@@ -27,6 +28,7 @@ std::string look_up(Fact fact, const Toolkit& toolkit) {
     case Fact::include: return toolkit.include;
     case Fact::libdir: return library_folder(toolkit);
     case Fact::nvcc: return toolkit.nvcc();
+    case Fact::overlay: return make_overlay(toolkit);
     case Fact::targets: break;
   }
   return targets(toolkit);

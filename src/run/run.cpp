@@ -62,15 +62,19 @@ void clean_dependency_file(const std::string& path, std::span<const StandIn> sta
   write_file(path, text);
 }
 
-void deliver(const Delivery& delivery) {
-  const std::string text =
+void deliver(const Delivery& delivery, const Compile& compile, Answers& answers) {
+  std::string text =
       with_users_names(std::string(MappedFile::require(delivery.temporary).bytes()), delivery.stand_ins);
+  if (!delivery.ingredients.empty()) {
+    if (!is_file(delivery.ingredients)) return;  // The step that lists them has failed.
+    text += ending_for_compiler_caches(text, compile.settings, delivery.ingredients, answers);
+  }
   delivery.destination.empty() ? log::print(text) : write_file(delivery.destination, text);
 }
 
 }  // namespace
 
-Outcome run_compiles(const CompilePlan& plan, const Options& options) {
+Outcome run_compiles(const CompilePlan& plan, const Options& options, Answers& answers) {
   if (plan.compiles.empty()) return {};
   for (const Message& warning : plan.warnings) log::warning(warning);
   std::deque<FileGuard> guards;
@@ -79,13 +83,16 @@ Outcome run_compiles(const CompilePlan& plan, const Options& options) {
   Outcome worst;
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (!results[i]) continue;
+    Finished finished = *results[i];
+    if (plan.compiles[i].repeats_messages && (finished.status == 0 || worst.failed()))
+      finished.errors.clear();
     const Outcome outcome =
-        outcome_of(plan.job.steps[i], *results[i], Outcome::Tool::other, plan.compiles[i].stand_ins);
+        outcome_of(plan.job.steps[i], finished, Outcome::Tool::other, plan.compiles[i].stand_ins);
     if (outcome.failed()) {
       worst = outcome;
       continue;
     }
-    for (const Delivery& delivery : plan.compiles[i].deliveries) deliver(delivery);
+    for (const Delivery& delivery : plan.compiles[i].deliveries) deliver(delivery, plan.compiles[i], answers);
     guards[i].keep();
   }
   return worst;

@@ -4,6 +4,7 @@
 #include <random>
 #include <sstream>
 
+#include <chrono>
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/native_path.hpp"
 #include "gpu_ld/support/paths.hpp"
@@ -16,6 +17,11 @@ namespace fs = std::filesystem;
 
 void require_success(const std::error_code& error, std::string_view action, const std::string& path) {
   if (error) throw Error(fmt::format("cannot {} {}: {}", action, path, error.message()));
+}
+
+std::string temporary_name_beside(const std::string& path) {
+  std::random_device random;  // A process id is not unique among the machines that share a folder.
+  return fmt::format("{}.{:08x}{:08x}.tmp", path, random(), random());
 }
 
 }  // namespace
@@ -57,8 +63,7 @@ void write_file(const std::string& path, Bytes contents) { write_file(path, {&co
 
 void replace_file(const std::string& path, std::span<const Bytes> pieces) {
   signals::defer_interruptions();
-  std::random_device random;  // A process id is not unique among the machines that share a folder.
-  FileGuard partial(fmt::format("{}.{:08x}{:08x}.tmp", path, random(), random()));
+  FileGuard partial(temporary_name_beside(path));
   write_file(partial.path(), pieces);
   std::error_code error;
   fs::rename(native(partial.path()), native(path), error);
@@ -72,14 +77,32 @@ void patch_file(const std::string& path, std::span<const Patch> patches) {
   if (!file) throw system_error("cannot write " + path);
 }
 
-void append_to_file(const std::string& path, Bytes contents) {
-  std::ofstream(path, std::ios::binary | std::ios::app) << contents;
+bool append_to_file(const std::string& path, Bytes contents) {
+  std::ofstream file(path, std::ios::binary | std::ios::app);
+  return static_cast<bool>(file << contents << std::flush);
 }
 
 void link_or_copy(const std::string& from, const std::string& to) {
   std::error_code error;
   fs::create_hard_link(native(from), native(to), error);
   if (error) write_file(to, MappedFile::require(from).bytes());
+}
+
+void replace_symlink(const std::string& target, const std::string& path) {
+  if (target_of_symlink(path) == target) return;
+  const std::string partial = temporary_name_beside(path);
+  make_symlink(target, partial);
+  std::error_code error;
+  fs::rename(native(partial), native(path), error);
+  require_success(error, "write", path);
+}
+
+void backdate(const std::string& path) {
+  // Archives of the zip kind can hold no earlier time.
+  constexpr std::chrono::sys_days long_ago = std::chrono::January / 2 / 1980;
+  std::error_code error;
+  fs::last_write_time(native(path), std::chrono::file_clock::from_sys(std::chrono::sys_seconds(long_ago)),
+                      error);
 }
 
 void make_folders(const std::string& path) {

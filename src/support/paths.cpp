@@ -36,6 +36,13 @@ std::string real_path(const std::string& path) {
   return error ? path : text_of(real);
 }
 
+std::string normal_path(std::string_view path) { return text_of(native(path).lexically_normal()); }
+
+std::string target_of_symlink(const std::string& path) {
+  std::error_code error;
+  return text_of(fs::read_symlink(native(path), error));
+}
+
 bool is_file(const std::string& path) {
   std::error_code error;
   return fs::is_regular_file(native(path), error);

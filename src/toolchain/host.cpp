@@ -39,7 +39,7 @@ bool has_mark(Bytes program) {
 
 Kind kind_of(const std::string& path) {
   const std::string name = real_name(path);
-  if (is_one_of(name, {"ccache", "sccache", "distcc", "icecc", "buildcache"})) return Kind::launcher;
+  if (is_compiler_cache(name) || is_one_of(name, {"distcc", "icecc"})) return Kind::launcher;
   const auto file = MappedFile::open(path);
   if (file && file->bytes().starts_with("#!")) return Kind::script;
   const bool is_marked = file && reading(path, [&] { return has_mark(file->bytes()); });
@@ -81,6 +81,10 @@ std::vector<Program> usable_programs(const Strings& found) {
 }
 
 }  // namespace
+
+bool is_compiler_cache(std::string_view program) {
+  return is_one_of(program, {"ccache", "sccache", "buildcache"});
+}
 
 bool leads_back_to_us(const std::string& name) {
   const Strings found = programs_on_path(name);

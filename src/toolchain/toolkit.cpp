@@ -7,6 +7,7 @@
 #include "gpu_ld/support/paths.hpp"
 #include "gpu_ld/support/system.hpp"
 #include "gpu_ld/toolchain/host.hpp"
+#include "gpu_ld/toolchain/overlay.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -159,7 +160,7 @@ bool has_nvcc(const std::string& root) {
 
 std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& machine, Answers& answers) {
   Toolkit toolkit;
-  toolkit.root = absolute_path(root);
+  toolkit.root = toolkit_behind(root).empty() ? absolute_path(root) : toolkit_behind(root);
   while (toolkit.root.size() > 1 && toolkit.root.ends_with('/')) toolkit.root.pop_back();
   const std::string nvcc = program_file(path_join(toolkit.root, "bin/nvcc"));
   if (!is_executable(nvcc) || is_ourselves(nvcc)) return std::nullopt;

@@ -1,7 +1,9 @@
 // gcc's grammar, with our own options among its words.
 #pragma once
 
+#include "gpu_ld/cli/nvcc_table.hpp"
 #include "gpu_ld/cli/option_table.hpp"
+#include "gpu_ld/cli/options.hpp"
 #include "gpu_ld/support/text.hpp"
 
 namespace gpu_ld {
@@ -24,8 +26,9 @@ struct Argument {
 // What a grammar makes of a line.
 struct Arguments {
   std::vector<Argument> for_host;
-  Strings own;               // Each is one option of ours, with its value after `=`.
-  bool has_wrapper = false;  // `-wrapper gpu-ld`
+  std::vector<GivenOption> own;               // Each is one option of ours, with its value after `=`.
+  std::vector<nvcc::Match> for_cuda_sources;  // nvcc's options behind -wrapper.
+  bool has_wrapper = false;                   // `-wrapper gpu-ld`
 };
 
 void read_gcc_words(std::span<const std::string> words, Arguments& arguments);

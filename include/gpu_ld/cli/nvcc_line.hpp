@@ -18,6 +18,7 @@ struct NvccSettings {
   bool device_link_only = false;
   bool device_lto = false;
   std::vector<nvcc::Match> for_compiling;
+  std::vector<nvcc::Match> all;  // Every option of nvcc's on the line.
 };
 
 struct NvccLine {

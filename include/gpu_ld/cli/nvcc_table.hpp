@@ -5,6 +5,7 @@
 // So `-enable-tile` is one option here, where gcc would read `-e nable-tile`.
 #pragma once
 
+#include <array>
 #include "gpu_ld/cli/option_table.hpp"
 #include "gpu_ld/support/text.hpp"
 
@@ -76,10 +77,17 @@ std::optional<Match> match(std::span<const std::string> words);
 // All the options among `words`. Any other word is passed over.
 std::vector<Match> matches_in(std::span<const std::string> words);
 
+// Whether it is -arch, -code or -gencode.
+bool names_architectures(const Match& match);
+
 // A list is cut at its commas, except in double quotes, which stay. A backslash escapes any character.
 Strings items_of(std::string_view text);
 
-// The words of NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS. Double quotes group, and stay.
+// nvcc adds their flags to its line. The first wins, as its flags come last.
+inline constexpr std::array flag_variables = {"NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS"};
+
+// The words in the value of such a variable. Double quotes group, and stay.
+Strings split_flags(std::string_view text);
 Strings flags_in(const char* variable_name);
 
 }  // namespace gpu_ld::nvcc

@@ -8,14 +8,27 @@
 namespace gpu_ld {
 
 enum class Explain { no, text, json };
-enum class Fact { root, include, libdir, nvcc, targets };
+enum class Fact { root, include, libdir, nvcc, targets, overlay };
 enum class Cudart { static_library, shared_library, none };
 
+// An option as it was written, and where, for --explain.
+struct GivenOption {
+  std::string text;
+  std::string origin;  // "-wrapper", "GPU_LD_ARCH"
+
+  bool operator==(const GivenOption&) const = default;
+};
+
+constexpr const char* the_command_line = "the command line";
+
 struct Options {
+  std::vector<GivenOption> given;  // Those of ours that are in force.
   Explain explain = Explain::no;
+  std::string explain_to;
   std::string host;
   std::string toolkit;
-  Strings architectures;         // As written: "sm_90", "native".
+  Strings architectures;  // As written: "sm_90", "native".
+  bool architectures_are_from_variable = false;
   std::optional<Cudart> cudart;  // Unset for `auto`.
   bool headers = false;
   bool no_rpath = false;
@@ -35,6 +48,7 @@ struct Options {
   bool cache_stats = false;
   bool cache_clear = false;
   std::optional<Fact> print;
+  bool run = false;
   bool inspect = false;
   bool doctor = false;
   bool help = false;
@@ -47,11 +61,15 @@ std::size_t own_option_length(std::span<const std::string> words);
 // Reads the words that `own_option_length` picked. They win over `from_nvcc`, which nvcc's options have set,
 // and that wins over the environment. `program` is the name that we were called by, which decides the
 // variable for the host compiler.
-Options parse_options(std::string_view program, Strings words, const Options& from_nvcc = {});
+Options parse_options(std::string_view program, const std::vector<GivenOption>& words,
+                      const Options& from_nvcc = {});
 
 // Only the host compiler and the cache, which it takes to learn whose options the others are. An option of
 // nvcc's may yet win over a variable that has a bad value.
-Options parse_host_options(std::string_view program, const Strings& words);
+Options parse_host_options(std::string_view program, const std::vector<GivenOption>& words);
+
+// The variable that does the same as one of our options, as in `--gpu-arch`; empty if there is none.
+std::string variable_of_option(const std::string& name);
 
 std::optional<Cudart> parse_cudart(const std::string& value);
 

@@ -28,8 +28,11 @@ struct Request {
   std::optional<Command> wrapped;  // What gcc asked us to run, and is all that a line without CUDA needs.
   bool has_wrapper = false;        // Also set if `-wrapper gpu-ld` is on our own line.
   Options options;
-  std::optional<NvccSettings> nvcc;  // Set if the line was written for nvcc.
-  std::optional<NvccsPart> as_nvcc;  // Set if we were called as nvcc, too.
+  std::optional<NvccSettings> nvcc;           // Set if the line was written for nvcc.
+  std::optional<NvccsPart> as_nvcc;           // Set if we were called as nvcc, too.
+  std::vector<nvcc::Match> for_cuda_sources;  // nvcc's options behind -wrapper.
+  // A compile behind gcc cannot stop at the plan, since gcc goes on to assemble. So --explain becomes this.
+  Explain explain_aside = Explain::no;
   Mode mode = Mode::link;
   std::vector<Argument> arguments;  // For the host compiler.
   LinkLine link;
@@ -58,6 +61,7 @@ struct Request {
   bool has_default_libraries() const {
     return !has(Effect::no_default_libraries) && !has(Effect::no_standard_library);
   }
+  bool wants_plan_aside() const { return explain_aside != Explain::no || !options.explain_to.empty(); }
   bool has_sources() const;
   bool has_cuda_sources() const;
   bool links_device_code_only() const { return nvcc && nvcc->device_link_only; }

@@ -5,6 +5,7 @@
 // misread is swapped for a plain one, and back again in messages and dependency files.
 #pragma once
 
+#include "gpu_ld/compile/ingredients.hpp"
 #include "gpu_ld/compile/nvcc_host.hpp"
 #include "gpu_ld/inputs/inputs.hpp"
 
@@ -15,18 +16,22 @@ struct Delivery {
   std::string temporary;
   std::string destination;              // Empty for stdout.
   std::vector<StandIn> stand_ins = {};  // To replace in its text.
+  std::string ingredients = {};  // For preprocessed text: a rule for make, which names all that was read.
 };
 
 struct Compile {
-  std::string output;  // A file of the user's to remove if the step fails; may be empty.
-  std::vector<Delivery> deliveries;
-  std::vector<StandIn> stand_ins;
+  std::string output = {};  // A file of the user's to remove if the step fails; may be empty.
+  std::vector<Delivery> deliveries = {};
+  std::vector<StandIn> stand_ins = {};
+  CompileSettings settings = {};
+  bool repeats_messages = false;  // Those of the step before.
 };
 
 struct CompilePlan {
   std::optional<Toolkit> toolkit;
   std::optional<NvccHost> nvcc_host;
   std::vector<Message> warnings;
+  std::vector<GivenOption> given;  // The options that only CUDA sources get.
   Job job;
   std::vector<Compile> compiles;  // One for each of its steps.
   CompiledSources objects;        // For the link, if there is one.
@@ -35,8 +40,7 @@ struct CompilePlan {
 
 CompilePlan plan_compiles(const Probes& probes);
 
-// The parts of that which hold for any compiler.
-Strings architectures_to_compile(const Request& request, const Toolkit& toolkit);
+// The part of that which holds for any compiler.
 std::optional<Command> rest_for_host(const Probes& probes, const std::vector<Replacement>& cuda_sources);
 
 }  // namespace gpu_ld

@@ -11,6 +11,8 @@ namespace gpu_ld {
 struct CudaFlags {
   Strings for_nvcc;
   Strings for_host;
+  Strings for_preprocessed_text;  // For the host under -E, such as -P and -dM.
+  Strings side_file_names;        // For the host too. They change nothing in the object.
   Strings includes;  // nvcc must know of these: the host compiler would include them in its second pass too.
   std::vector<Message> refusals;
 
@@ -26,6 +28,9 @@ struct CudaFlags {
 };
 
 CudaFlags flags_for_cuda(const Request& request, const std::string& source);
+
+// The folders that the line names for headers, in its order.
+Strings include_folders(const std::vector<Argument>& arguments);
 
 std::string escaped_for_make(const std::string& name);
 

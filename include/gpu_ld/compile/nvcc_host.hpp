@@ -14,7 +14,8 @@ struct NvccHost {
 
 // The user's choice, in our options or nvcc's variables; else the link's host, if the toolkit accepts it;
 // else the newest g++ on PATH that it accepts.
-NvccHost choose_nvcc_host(const Probes& probes, const Toolkit& toolkit);
+// `for_source` is the request with the options that only CUDA sources get.
+NvccHost choose_nvcc_host(const Probes& probes, const Request& for_source, const Toolkit& toolkit);
 
 // Takes the choice out of nvcc's flag variables, since nvcc warns of a second -ccbin.
 void hide_choice_of_host(Command& nvcc);

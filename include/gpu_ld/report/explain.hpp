@@ -12,6 +12,7 @@ struct Explanation {
   const Plan* plan = nullptr;
   const Toolkit* toolkit = nullptr;
   const NvccHost* nvcc_host = nullptr;
+  std::vector<GivenOption> options;
   std::vector<LeftOut> left_out;
 
   struct {
@@ -26,12 +27,16 @@ struct Explanation {
   std::vector<Step> steps;
 };
 
-Explanation explain(const CompilePlan& compiles);
+Explanation explain(const Request& request, const CompilePlan& compiles);
 Explanation explain(const CompilePlan& compiles, const Link& link, const Plan& plan);
 
 std::string to_text(const Explanation& explanation);
 std::string to_json(const Explanation& explanation);
 
 void print(const Explanation& explanation, Explain form);
+
+// For a plan that is carried out too: under --gpu-explain-to, or in a compile behind gcc.
+
+void tell_aside(const Explanation& explanation, const Request& request);
 
 }  // namespace gpu_ld

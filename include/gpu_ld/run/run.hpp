@@ -19,7 +19,7 @@ struct Outcome {
   bool failed() const { return status != 0; }
 };
 
-Outcome run_compiles(const CompilePlan& plan, const Options& options);
+Outcome run_compiles(const CompilePlan& plan, const Options& options, Answers& answers);
 
 // Makes the two objects of each link, from the cache if it can. nvlink's messages are returned and not shown,
 // since the link may be planned again with what they tell.

@@ -62,14 +62,18 @@ void replace_file(const std::string& path, std::span<const Bytes> pieces);
 using Patch = std::pair<std::uint64_t, std::string>;
 void patch_file(const std::string& path, std::span<const Patch> patches);
 
-// Adds to the end of a file, which is created if need be. Errors are ignored.
-void append_to_file(const std::string& path, Bytes contents);
+// Adds to the end of a file, which is created if need be. Returns false if that fails.
+bool append_to_file(const std::string& path, Bytes contents);
 
 // A hard link where the file system allows one, else a copy.
 void link_or_copy(const std::string& from, const std::string& to);
 
 // On Windows, where those take a privilege, it is `link_or_copy`, and so only for files.
 void make_symlink(const std::string& target, const std::string& path);
+
+// Makes the link beside `path` and renames it, so that no reader finds it missing. A right one stays as it
+// is.
+void replace_symlink(const std::string& target, const std::string& path);
 
 // Creates the folder and its missing parents.
 void make_folders(const std::string& path);
@@ -80,6 +84,8 @@ void make_private_folder(const std::string& path);
 // These ignore errors. `remove_file` leaves alone whatever is not a regular file, such as /dev/null.
 void remove_file(const std::string& path);
 void touch(const std::string& path);
+// Dates the file to before any build, so that make and its like take it to be out of date.
+void backdate(const std::string& path);
 
 // Returns false if a file in it could not be removed.
 bool remove_tree(const std::string& path);

@@ -21,9 +21,14 @@ std::string suffix_of(std::string_view path);
 std::string with_suffix(std::string_view path, std::string_view suffix);
 
 std::string absolute_path(std::string_view path);
+// Without `./` and `folder/../`.
+std::string normal_path(std::string_view path);
 
 // Absolute and free of symbolic links; `path` itself if there is no such file.
 std::string real_path(const std::string& path);
+
+// As the link spells it; empty if `path` is no symbolic link.
+std::string target_of_symlink(const std::string& path);
 
 bool is_file(const std::string& path);
 bool is_folder(const std::string& path);

@@ -18,4 +18,7 @@ std::string program_name(std::string_view path);
 // Where the user's programs keep their caches. Empty if there is no such place.
 std::string user_cache_folder();
 
+// The same for what they keep for good.
+std::string user_data_folder();
+
 }  // namespace gpu_ld

@@ -31,6 +31,9 @@ struct Host {
 // Whether we were started, through whatever wrappers, by a `final_command` of another gpu-ld.
 bool line_is_final();
 
+// "ccache", "sccache"
+bool is_compiler_cache(std::string_view program);
+
 // Whether every program of this name is a gpu-ld, or would run one.
 bool leads_back_to_us(const std::string& name);
 

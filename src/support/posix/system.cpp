@@ -17,4 +17,9 @@ std::string user_cache_folder() {
   return variable("HOME").empty() ? "" : path_join(variable("HOME"), ".cache");
 }
 
+std::string user_data_folder() {
+  if (std::string folder = variable("XDG_DATA_HOME"); folder.starts_with('/')) return folder;
+  return variable("HOME").empty() ? "" : path_join(variable("HOME"), ".local/share");
+}
+
 }  // namespace gpu_ld

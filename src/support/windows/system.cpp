@@ -17,6 +17,8 @@ std::string program_name(std::string_view path) {
   return name.ends_with(".exe") ? with_suffix(name, "") : name;
 }
 
+std::string user_data_folder() { return user_cache_folder(); }
+
 std::string user_cache_folder() { return variable("LOCALAPPDATA"); }
 
 }  // namespace gpu_ld

@@ -74,6 +74,13 @@ Message explain_missing_library(const Inputs& inputs, const Resolution& resoluti
             {"leave it out: gpu-ld adds the CUDA libraries that a link needs"}};
   }
   if (!toolkit) return no_toolkit_error("the line names -l" + input.name).message();
+  if (toolkit->find_library(fmt::format("lib{}.so*", input.name))) {
+    const char* why = inputs.request().is_final() ? "the line asks for a static one"
+                                                  : "an object from -r can hold only static ones";
+    return {
+        fmt::format("lib{} is a shared library, and {}", input.name, why),
+        {fmt::format("leave -l{} out; gpu-ld adds it to the link of a program that needs it", input.name)}};
+  }
   return {fmt::format("lib{} is not installed in {}", input.name, toolkit->root),
           {how_to_install(family_of_library(input.toolkit_library), contains(input.name, "_static"))}};
 }

@@ -13,12 +13,11 @@ follow cabal kernels.cu kernels.cu.c kernels.cabal Kernels.hs program/app.cabal 
 app=$(find dist-newstyle -type f -name app)
 greets "$app"
 
-# What the page says to do after an edit.
 sed -i s/hello/edited/ kernels.cu
-touch kernels.cu.c
 cabal build app
 registers "$app" 'edited sm_90'
 lacks hello <seen
 
 blocks 'heading == "cabal" && language == "cabal" && file == ""' >>kernels.cabal
+copy_from_page gpu/Gpu.hs
 cabal repl -v0 app <<<launch | greeted

@@ -5,10 +5,9 @@
 
 need ccache make
 export CCACHE_DIR=$SCRATCH/ccache
-unset CUDAARCHS
 follow ccache kernels.cu main.c Makefile
 
 rm app main.o kernels.o
 follow ccache
-ccache --print-stats | has $'^direct_cache_hit\t2$'
+ccache --print-stats | has $'^direct_cache_hit\t1$' $'^preprocessed_cache_hit\t1$'
 greets app

@@ -15,17 +15,23 @@ blocks() {
     /^`[^`]+`:$/ { file = substr($0, 2, length($0) - 3) }' "${PAGES[@]}"
 }
 
-# follow HEADING FILE...: writes those files of the page, then runs the commands under the heading.
-follow() {
+copy_from_page() {
   local file
-  for file in "${@:2}"; do
+  for file; do
     mkdir -p "$(dirname "$file")"
     blocks "file == \"$file\"" >"$file"
     [ -s "$file" ] || fail "the page has no $file"
   done
+}
+
+# follow HEADING FILE...: writes those files of the page, then runs the commands under the heading. In every
+# recipe the plan must be there to be seen.
+follow() {
+  copy_from_page "${@:2}"
   blocks "heading == \"$1\" && language == \"sh\"" >"$SCRATCH/commands"
   [ -s "$SCRATCH/commands" ] || fail "the page has no commands under '$1'"
-  bash -ex "$SCRATCH/commands"
+  GPU_LD_EXPLAIN_TO=$SCRATCH/plans bash -ex "$SCRATCH/commands"
+  has "^Commands$" <"$SCRATCH/plans"
 }
 
 # greets PROGRAM: it registers the page's kernel and gets through launch().

@@ -14,8 +14,9 @@ _gpu_ld() {
     --explain) how=(-W json) ;;
     --gpu-arch) how=(-W 'native sm_75 sm_80 sm_86 sm_89 sm_90 sm_90a sm_100 sm_120') ;;
     --gpu-cudart) how=(-W 'auto static shared none') ;;
-    --gpu-print) how=(-W 'root include libdir nvcc targets') ;;
+    --gpu-print) how=(-W 'root include libdir nvcc targets overlay') ;;
     --gpu-host) how=(-c) ;;
+    --gpu-explain-to) how=(-f) ;;
     --gpu-cache) how=(-d -W off) ;;
     --gpu-toolkit | --gpu-keep) how=(-d) ;;
     *)

@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t most_modules_as_arguments = 1000;
 
 // With much code, a third of nvlink's and fatbinary's time goes on taking pages from the kernel one by one.
+// Under LTO it is a tenth, however little the code.
 void ask_for_huge_pages(const NvlinkRequest& request, Command& command) {
   constexpr std::uint64_t much = 4 << 20;
   std::uint64_t size = 0;
@@ -17,7 +18,7 @@ void ask_for_huge_pages(const NvlinkRequest& request, Command& command) {
     if (const fatbin::Entry* entry = input.module->code.best_for(request.targets.front()))
       size += entry->size;
   }
-  if (size > much)
+  if (size > much || request.uses_lto())
     command.set["GLIBC_TUNABLES"] =
         "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000:glibc.malloc.mmap_threshold=0x2000000";
 }

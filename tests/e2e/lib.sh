@@ -20,6 +20,7 @@
 #     TEST_CUDA_12, TEST_CUDA_OLDEST, TEST_CUDA_WHEELS, TEST_CUDA_AARCH64, TEST_CUDA_WINDOWS
 #                         more toolkits, beside the one whose nvcc is on PATH
 #     TEST_GCC_15         a prefix with gcc 15 and its binutils
+#     TEST_NEW_CABAL      a prefix with cabal 3.14 or later
 #     TEST_GCC_WINDOWS    a prefix with a gcc that runs on Windows
 #     TEST_EXE_DIR        the folder that holds gpu-ld.exe
 #     TEST_RELEASES       a folder with an install of each release that promises/releases lists

@@ -111,7 +111,7 @@ TEST_F(CommandLines, KnowTheLinkersAbbreviations) {
 }
 
 TEST_F(CommandLines, DoNotTakeValuesForOurOptions) {
-  EXPECT_EQ(host_line("a.o -o --explain -Xlinker --gpu-x"), "a.o -o --explain -Xlinker --gpu-x");
+  EXPECT_EQ(host_line("a.o -o --explain -MF --gpu-x"), "a.o -o --explain -MF --gpu-x");
 }
 
 TEST_F(CommandLines, KnowEachSpellingOfALibrary) {

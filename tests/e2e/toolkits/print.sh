@@ -22,4 +22,4 @@ else
   says 'no GPU'
 fi
 refused gpu-ld --gpu-print=lib
-says 'root, include, libdir, nvcc or targets'
+says 'root, include, libdir, nvcc, targets or overlay'

@@ -1,4 +1,4 @@
-// Running other programs. No command ever passes through a shell.
+// Running other programs. No command ever passes through a shell, except a batch file on Windows.
 #pragma once
 
 #include <map>
@@ -9,13 +9,15 @@
 namespace gpu_ld {
 
 struct Command {
-  std::string program;  // The file to execute; argv[0] may be a shorter name for it.
+  std::string program;  // The file to execute. argv[0] may be a shorter name for it.
   Strings argv;
-  std::string folder = {};                      // Where it runs; empty for our own working folder.
-  std::map<std::string, std::string> set = {};  // Variables.
-  Strings unset = {};
-  bool reads_response_files = false;  // So its arguments may be longer than the system's limit.
+  std::string folder = {};                      // The folder to run in, or empty for our working folder.
+  std::map<std::string, std::string> set = {};  // Variables to add to the environment that it inherits.
+  Strings unset = {};                           // Variables to remove from that environment.
+  // Whether the program understands @FILE. If so, arguments that exceed the system's limit go in a file.
+  bool reads_response_files = false;
 
+  // The command whose argv is `program` followed by `arguments`.
   static Command of(const std::string& program, const Strings& arguments);
 };
 
@@ -25,32 +27,37 @@ std::string to_shell(const Strings& argv);
 // The arguments as gcc reads them from a response file.
 std::string to_response_file(std::span<const std::string> arguments);
 
+// Which of a child's streams we collect. It shares the others with us.
 enum class Capture {
   nothing,
-  errors,      // stderr
-  everything,  // stdout and stderr, apart
-  as_shown,    // stderr, without the child noticing; see posix/held_stream.hpp
+  errors,      // We collect stderr.
+  everything,  // We collect stdout and stderr, each by itself.
+  as_shown,    // We collect stderr as the user would have seen it; see posix/held_stream.hpp.
 };
 
+// A shell reports a program that a signal has killed by this status plus the signal's number.
+constexpr int status_base_of_signals = 128;
+
+// How a child ended, and what we collected of its streams.
 struct Finished {
-  int status = 0;  // 128 plus the signal's number, if one killed it.
-  int signal = 0;
+  int status = 0;  // The exit status, or what a shell would report for `signal`.
+  int signal = 0;  // The signal that killed the child, or 0. On Windows it is the status of a crash.
   std::string output;
   std::string errors;
 };
 
-// "the host link was killed by signal 9 (Killed)"
+// Makes a message such as "the host link was killed by signal 9 (Killed)".
 Message death_by_signal(std::string_view who, int signal);
 
-// A running program. Destroying it unfinished ends it and all that it started.
+// A running program. If it is destroyed before it has finished, it is ended, with all that it has started.
 class Child {
  public:
   Child(const Command& command, Capture capture);
   ~Child();
 
-  // Nothing while it runs.
+  // Returns nothing while the program runs. It never blocks.
   std::optional<Finished> poll();
-  // To be polled whenever this can be read. It may be -1.
+  // Call `poll` whenever this descriptor can be read, or the program may block. It is -1 if there is none.
   int descriptor() const;
 
  private:
@@ -58,7 +65,8 @@ class Child {
   std::unique_ptr<Process> process_;
 };
 
-// Replaces this process. On Windows, which cannot, it waits for the command and ends with its status.
+// Replaces this process with the command. Windows cannot do that, so there we wait for the command and exit
+// with its status.
 [[noreturn]] void exec(const Command& command);
 
 }  // namespace gpu_ld

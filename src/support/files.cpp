@@ -1,10 +1,10 @@
 #include "gpu_ld/support/files.hpp"
 
+#include <chrono>
 #include <fstream>
 #include <random>
 #include <sstream>
 
-#include <chrono>
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/native_path.hpp"
 #include "gpu_ld/support/paths.hpp"
@@ -17,6 +17,13 @@ namespace fs = std::filesystem;
 
 void require_success(const std::error_code& error, std::string_view action, const std::string& path) {
   if (error) throw Error(fmt::format("cannot {} {}: {}", action, path, error.message()));
+}
+
+// Renames a file in one step, in place of any that is at `to`.
+void move_into_place(const std::string& from, const std::string& to) {
+  std::error_code error;
+  fs::rename(native(from), native(to), error);
+  require_success(error, "write", to);
 }
 
 std::string temporary_name_beside(const std::string& path) {
@@ -41,14 +48,15 @@ std::optional<std::string> read_file(const std::string& path) {
 
 void for_each_part(Bytes bytes, const std::function<void(Bytes)>& use) {
   constexpr std::size_t part_size = 4 << 20;
-  static std::size_t bytes_since_limit = 0;
+  static std::size_t bytes_since_limit = 0;  // It is static so that many small calls add up.
   for (std::size_t at = 0; at < bytes.size(); at += part_size) {
     const Bytes part = bytes.substr(at, part_size);
     use(part);
     bytes_since_limit += part.size();
-    if (bytes_since_limit < part_size) continue;
-    limit_mapped_memory();
-    bytes_since_limit = 0;
+    if (bytes_since_limit >= part_size) {
+      limit_mapped_memory();
+      bytes_since_limit = 0;
+    }
   }
 }
 
@@ -65,21 +73,23 @@ void replace_file(const std::string& path, std::span<const Bytes> pieces) {
   signals::defer_interruptions();
   FileGuard partial(temporary_name_beside(path));
   write_file(partial.path(), pieces);
-  std::error_code error;
-  fs::rename(native(partial.path()), native(path), error);
-  require_success(error, "write", path);
+  move_into_place(partial.path(), path);
 }
 
 void patch_file(const std::string& path, std::span<const Patch> patches) {
   std::fstream file(path, std::ios::binary | std::ios::in | std::ios::out);
-  for (const auto& [offset, bytes] : patches) file.seekp(static_cast<std::streamoff>(offset)) << bytes;
+  for (const auto& [offset, bytes] : patches) {
+    file.seekp(static_cast<std::streamoff>(offset));
+    file << bytes;
+  }
   file.close();
   if (!file) throw system_error("cannot write " + path);
 }
 
 bool append_to_file(const std::string& path, Bytes contents) {
   std::ofstream file(path, std::ios::binary | std::ios::app);
-  return static_cast<bool>(file << contents << std::flush);
+  file << contents << std::flush;
+  return !file.fail();
 }
 
 void link_or_copy(const std::string& from, const std::string& to) {
@@ -92,13 +102,11 @@ void replace_symlink(const std::string& target, const std::string& path) {
   if (target_of_symlink(path) == target) return;
   const std::string partial = temporary_name_beside(path);
   make_symlink(target, partial);
-  std::error_code error;
-  fs::rename(native(partial), native(path), error);
-  require_success(error, "write", path);
+  move_into_place(partial, path);
 }
 
 void backdate(const std::string& path) {
-  // Archives of the zip kind can hold no earlier time.
+  // A zip archive can hold no time before 1980.
   constexpr std::chrono::sys_days long_ago = std::chrono::January / 2 / 1980;
   std::error_code error;
   fs::last_write_time(native(path), std::chrono::file_clock::from_sys(std::chrono::sys_seconds(long_ago)),
@@ -127,7 +135,7 @@ void remove_file(const std::string& path) {
 bool remove_tree(const std::string& path) {
   std::error_code error;
   fs::remove_all(native(path), error);
-  // Other processes may add and remove files meanwhile.
+  // These errors only mean that another process has added or removed files meanwhile.
   return !error || error == std::errc::directory_not_empty || error == std::errc::no_such_file_or_directory ||
          error == std::errc::not_a_directory;
 }

@@ -3,7 +3,7 @@
 namespace gpu_ld {
 
 std::string Jobserver::address_in(std::string_view makeflags) {
-  std::string value;  // The last one counts.
+  std::string value;  // If the flag is repeated, the last one counts.
   for (const std::string& flag : split(makeflags, " ")) {
     if (flag == "--") break;  // Variable definitions follow.
     if (starts_with_any(flag, {"--jobserver-auth=", "--jobserver-fds="})) value = text_after(flag, "=", "");

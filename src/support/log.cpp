@@ -20,8 +20,8 @@ namespace {
 // Makes the compiler emit the one function that fmt::format needs in the other files.
 [[gnu::used]] std::string (*const emit_vformat)(fmt::string_view, fmt::format_args) = &fmt::vformat;
 
-const spdlog::stopwatch
-    clock_of_steps;  // NOLINT(bugprone-throwing-static-initialization): it only reads the clock.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it only reads the clock.
+const spdlog::stopwatch clock_of_steps;
 bool progress_is_shown = false;
 
 bool is_terminal() { return spdlog::details::os::in_terminal(stderr) && variable("TERM") != "dumb"; }
@@ -35,7 +35,7 @@ spdlog::logger make_logger(const std::string& pattern) {
   return {"gpu-ld", std::move(sink)};
 }
 
-std::optional<spdlog::logger> steps;
+std::optional<spdlog::logger> steps;  // It is empty until `enable_steps`.
 
 void show(spdlog::level::level_enum level, const Message& message) {
   static spdlog::logger messages = make_logger("%n: %^%l:%$ %v");
@@ -50,7 +50,10 @@ void error(const Message& message) { show(spdlog::level::err, message); }
 
 void warning(const Message& message) { show(spdlog::level::warn, message); }
 
-void enable_steps() { steps.emplace(make_logger("%n: %v")).set_level(spdlog::level::debug); }
+void enable_steps() {
+  steps.emplace(make_logger("%n: %v"));
+  steps->set_level(spdlog::level::debug);
+}
 
 void step(std::string_view text) {
   if (!steps) return;
@@ -59,10 +62,14 @@ void step(std::string_view text) {
 }
 
 void progress(std::string_view text) {
-  if (text.empty() ? !progress_is_shown : !is_terminal()) return;
-  const std::string line = text.empty() ? "\r\033[K" : fmt::format("\r\033[Kgpu-ld: {}", text);
-  std::fputs(line.c_str(), stderr);
-  progress_is_shown = !text.empty();
+  constexpr const char* erase_line = "\r\033[K";
+  if (text.empty()) {
+    if (progress_is_shown) std::fputs(erase_line, stderr);
+    progress_is_shown = false;
+  } else if (is_terminal()) {
+    std::fputs(fmt::format("{}gpu-ld: {}", erase_line, text).c_str(), stderr);
+    progress_is_shown = true;
+  }
 }
 
 void relay(std::string_view text) {

@@ -26,8 +26,9 @@ std::string with_suffix(std::string_view path, std::string_view suffix) {
 }
 
 std::string absolute_path(std::string_view path) {
+  if (path.starts_with("./")) path.remove_prefix(2);
   std::error_code error;
-  return path_join(text_of(fs::current_path(error)), path.substr(path.starts_with("./") ? 2 : 0));
+  return path_join(text_of(fs::current_path(error)), path);
 }
 
 std::string real_path(const std::string& path) {
@@ -82,12 +83,16 @@ Strings names_in(const std::string& folder) {
   return names;
 }
 
+// The pattern is matched one level at a time. For "lib*/libx.so*", `paths` is first the folder itself, then
+// its entries that match "lib*", then their entries that match "libx.so*".
 Strings glob_in(std::string_view folder, std::string_view pattern) {
   Strings paths = {std::string(folder)};
   for (const std::string& part : split(pattern, "/")) {
     Strings below;
     for (const std::string& path : paths) {
-      for (const std::string& name : contains(part, "*") ? names_in(path) : Strings{part}) {
+      // Without a wildcard there is no need to list the folder.
+      const Strings names = contains(part, "*") ? names_in(path) : Strings{part};
+      for (const std::string& name : names) {
         if (matches(part, name) && status_of(path_join(path, name))) below.push_back(path_join(path, name));
       }
     }

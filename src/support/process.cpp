@@ -17,7 +17,8 @@ std::string to_shell(const Strings& argv) {
 std::string to_response_file(std::span<const std::string> arguments) {
   std::string text;
   for (const std::string& argument : arguments) {
-    text += fmt::format("\"{}\"\n", replace_all(replace_all(argument, "\\", "\\\\"), "\"", "\\\""));
+    const std::string escaped = replace_all(replace_all(argument, "\\", "\\\\"), "\"", "\\\"");
+    text += fmt::format("\"{}\"\n", escaped);
   }
   return text;
 }

@@ -13,18 +13,30 @@
 namespace gpu_ld {
 namespace {
 
+// The Levenshtein distance: how many characters must be inserted, removed or replaced to turn `a` into `b`.
+// Only one row of the usual table is kept. `row[i]` is the distance from the letters of `a` that have been
+// seen to the first i letters of `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
+    std::size_t diagonal = row[0];  // The value that row[i - 1] had before this letter.
+    ++row[0];
     for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == b[i - 1] ? 0 : 1);
+      const std::size_t by_replacing = diagonal + (letter == b[i - 1] ? 0 : 1);
+      const std::size_t by_removing = row[i] + 1;
+      const std::size_t by_inserting = row[i - 1] + 1;
       diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+      row[i] = std::min({by_replacing, by_removing, by_inserting});
     }
   }
   return row.back();
+}
+
+// Whether `word` is not empty, and has only the characters of identifiers and those in `punctuation`.
+bool is_made_of(std::string_view word, std::string_view punctuation) {
+  const auto is_allowed = [&](char c) { return is_identifier_char(c) || is_one_of(c, punctuation); };
+  return !word.empty() && std::ranges::all_of(word, is_allowed);
 }
 
 }  // namespace
@@ -86,20 +98,17 @@ bool is_identifier_char(char c) {
 bool contains_word(std::string_view text, std::string_view word) {
   for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     const std::size_t end = at + word.size();
-    const bool starts = at == 0 || !is_identifier_char(text[at - 1]);
-    if (starts && (end == text.size() || !is_identifier_char(text[end]))) return true;
+    const bool starts_word = at == 0 || !is_identifier_char(text[at - 1]);
+    const bool ends_word = end == text.size() || !is_identifier_char(text[end]);
+    if (starts_word && ends_word) return true;
   }
   return false;
 }
 
-bool is_plain_word(std::string_view word) {
-  const auto plain = [](char c) { return is_identifier_char(c) || contains("+-./", {&c, 1}); };
-  return !word.empty() && std::ranges::all_of(word, plain);
-}
+bool is_plain_word(std::string_view word) { return is_made_of(word, "+-./"); }
 
 std::string shell_quote(std::string_view word) {
-  const auto bare = [](char c) { return is_identifier_char(c) || contains("+-./,=:@%", {&c, 1}); };
-  if (!word.empty() && std::ranges::all_of(word, bare)) return std::string(word);
+  if (is_made_of(word, "+-./,=:@%")) return std::string(word);
   return fmt::format("'{}'", replace_all(std::string(word), "'", "'\\''"));
 }
 
@@ -123,7 +132,10 @@ std::string format_size(std::uint64_t bytes) {
   constexpr std::array units = {"KiB", "MiB", "GiB", "TiB"};
   double size = static_cast<double>(bytes) / 1024;
   std::size_t unit = 0;
-  for (; size >= 1024 && unit + 1 < units.size(); ++unit) size /= 1024;
+  while (size >= 1024 && unit + 1 < units.size()) {
+    size /= 1024;
+    ++unit;
+  }
   return fmt::format("{:.1f} {}", size, units.at(unit));
 }
 
@@ -143,6 +155,7 @@ std::string table(std::span<const Strings> rows) {
   std::vector<std::size_t> widths;
   for (const Strings& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
+    // The last cell of a row has nothing after it to align, so it does not widen its column.
     for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
   }
   std::string text;

@@ -5,6 +5,7 @@
 namespace gpu_ld {
 namespace {
 
+// The status that each input had when it was first opened, by its path.
 std::unordered_map<std::string, FileStatus> watched;
 
 }  // namespace

@@ -15,7 +15,8 @@ std::string Workspace::create() const {
     parents = {keep_in_};  // Our files must never replace the user's.
   }
   for (const std::string& parent : parents) {
-    if (auto made = parent.empty() ? std::nullopt : create_in(absolute_path(parent))) return std::move(*made);
+    if (parent.empty()) continue;
+    if (auto made = create_in(absolute_path(parent))) return std::move(*made);
   }
   throw system_error("cannot create a temporary folder");
 }
@@ -28,16 +29,20 @@ const std::string& Workspace::folder() {
   if (!created_.empty()) return plain_name_;
   signals::defer_interruptions();
   created_ = create();
-  return plain_name_ = is_plain_word(created_) ? created_ : plain_name();
+  plain_name_ = is_plain_word(created_) ? created_ : plain_name();
+  return plain_name_;
 }
 
 std::string Workspace::path(std::string_view name) { return path_join(folder(), name); }
 
 std::string Workspace::unique_path(std::string_view name) {
-  std::string plain = file_name_of(name).substr(0, 100);
-  const auto is_odd = [](char c) { return !is_plain_word({&c, 1}); };
-  std::replace_if(plain.begin(), plain.end(), is_odd, '_');
-  return path(fmt::format("{}-{}", ++paths_given_, plain));
+  constexpr std::size_t longest_name = 100;
+  std::string plain = file_name_of(name).substr(0, longest_name);
+  for (char& c : plain) {
+    if (!is_plain_word({&c, 1})) c = '_';
+  }
+  ++paths_given_;
+  return path(fmt::format("{}-{}", paths_given_, plain));
 }
 
 }  // namespace gpu_ld

@@ -1,4 +1,5 @@
-// The processes that have started this one. On Windows none is known.
+// The chain of processes that started this one: its parent, that one's parent, and so on. On Windows the
+// chain is always empty.
 #pragma once
 
 #include <functional>
@@ -9,13 +10,14 @@ namespace gpu_ld {
 
 struct Ancestor {
   int id = 0;
-  std::string name;  // That of its program's file, cut to 15 characters.
+  std::string name;  // The name of the program's file, cut to 15 characters.
 };
 
-// The nearest ones, from our parent on.
+// Returns at most `most` ancestors, starting with our parent.
 std::vector<Ancestor> ancestors(std::size_t most);
 
-// Calls `action` when that process has ended, in a copy of this one that holds none of its streams open.
+// Returns at once. A copy of this process, which holds none of our streams open, waits until `ancestor` has
+// ended and then calls `action`.
 void after_end_of(const Ancestor& ancestor, const std::function<void()>& action);
 
 }  // namespace gpu_ld

@@ -8,7 +8,8 @@ namespace gpu_ld {
 
 std::size_t core_count();
 
-// Holds this process, and all that it has started or starts, to some of its cores.
+// Restricts this process and its descendants to some of the cores that it may use. The destructor lifts the
+// restriction.
 class CoreLimit {
  public:
   CoreLimit();
@@ -16,13 +17,16 @@ class CoreLimit {
   CoreLimit& operator=(const CoreLimit&) = delete;
   ~CoreLimit() { set(cores()); }
 
+  // How many cores we may use without the restriction.
   std::size_t cores() const { return cores_.size(); }
+  // Allows `count` cores from now on. It must not exceed `cores()`.
   void set(std::size_t count);
 
  private:
-  // Ours comes first: the system has put us where there was room, and would put another link elsewhere.
+  // The core that we run on comes first. The system has put us where there was room and would put another
+  // link elsewhere, so two restricted links tend to get different cores.
   std::vector<unsigned> cores_;
-  bool was_narrowed_ = false;
+  bool was_narrowed_ = false;  // Until the first real restriction, `set` has nothing to do.
 };
 
 }  // namespace gpu_ld

@@ -1,3 +1,4 @@
+// Open files, held by the number that the system gives them.
 #pragma once
 
 #include <utility>
@@ -6,7 +7,8 @@
 
 namespace gpu_ld {
 
-// An open file descriptor, closed with its owner. On Windows it is a handle, all of which fit 32 bits.
+// Owns an open file descriptor, and closes it. On Windows the number is a handle, since every handle fits in
+// 32 bits.
 class Descriptor {
  public:
   Descriptor() = default;
@@ -18,22 +20,23 @@ class Descriptor {
   }
   ~Descriptor();
 
-  // A file with no name, which needs no disk and leaves nothing behind.
+  // Creates a file with no name, which needs no disk and leaves nothing behind.
   static Descriptor in_memory(std::string_view contents = {});
 
   int get() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
 
-  // False on an error, with errno set.
+  // Writes all the bytes. Returns false on an error, with errno set.
   bool write(std::string_view bytes) const;
 
-  // The whole file, wherever its position is.
+  // Reads the whole file from its start. An empty Descriptor gives an empty string.
   std::string contents() const;
 
  private:
   int number_ = -1;
 };
 
+// Reads from the current position until the file ends, an error occurs, or a non-blocking read finds nothing.
 std::string read_to_end(int descriptor);
 
 }  // namespace gpu_ld

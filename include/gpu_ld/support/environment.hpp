@@ -5,21 +5,24 @@
 
 namespace gpu_ld {
 
-// An environment variable; empty if it is not set.
+// The value of an environment variable, or an empty string if it is not set.
 std::string variable(const char* name);
 
 // The folders in a list such as PATH or a run path. An empty entry means the working folder.
 Strings folders_in_list(std::string_view list);
 Strings folders_in_variable(const char* name);
 
-// For us and all that we start. An empty value unsets it.
+// Sets a variable for this process and all that it starts. An empty value unsets the variable.
 void set_variable(const char* name, const std::string& value);
 
 // The whole environment, as NAME=VALUE.
 Strings variables();
 
-// Every executable file called `name` in the folders of PATH, in order. A name with a folder is only itself.
+// Every executable file called `name` in the folders of PATH, in order. As in a shell, a name that includes a
+// folder is not searched for: the result is that file, if it is executable.
 Strings programs_on_path(std::string_view name);
+
+// The program that a shell would run for `name`: the first of `programs_on_path`.
 std::optional<std::string> first_on_path(std::string_view name);
 
 // A path to the running executable.
@@ -28,7 +31,8 @@ std::string this_program();
 // This machine's processor, as uname and toolkits name it: "x86_64" or "aarch64".
 std::string this_machine();
 
-// Call before allocating megabytes. Taking fresh pages from the kernel, one at a time, would otherwise be
+// Call this before allocating megabytes. Taking fresh pages from the kernel, one at a time, would otherwise
+// be
 // most of what reading a large link costs.
 void expect_large_heap();
 
@@ -37,8 +41,8 @@ void expect_large_heap();
 void guard_standard_streams();
 bool is_closed_stream(int stream);
 
-// All of standard input. It is left at its start, so that a source read from `-` can be compiled more than
-// once.
+// Reads all of standard input, and puts a rewound copy in its place, so that a source that is read from `-`
+// can be compiled more than once.
 std::string read_standard_input();
 
 }  // namespace gpu_ld

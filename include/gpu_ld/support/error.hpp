@@ -1,3 +1,4 @@
+// Errors and warnings, as values that carry their own explanation.
 #pragma once
 
 #include <cerrno>
@@ -12,11 +13,14 @@ namespace gpu_ld {
 struct Message {
   std::string text;
   Strings notes = {};
-  // The host linker would accept the link, but the output would not work. See `enforce`.
+  // A refusal is about a link that the host linker would accept, but whose output would not work. `enforce`
+  // makes it an error.
   bool is_refusal = false;
 };
 
-inline Message refusal(std::string text, Strings notes) { return {std::move(text), std::move(notes), true}; }
+inline Message refusal(std::string text, Strings notes) {
+  return {.text = std::move(text), .notes = std::move(notes), .is_refusal = true};
+}
 
 // The one error type. `main` catches it and prints it.
 class Error : public std::runtime_error {
@@ -30,19 +34,21 @@ class Error : public std::runtime_error {
   Strings notes_;
 };
 
-// Throws the first refusal among `findings`. Under --gpu-lenient they stay warnings, like the rest.
+// Throws the first refusal among `findings`. Under --gpu-lenient it throws nothing, so that refusals are
+// warnings like the other findings.
 inline void enforce(std::span<const Message> findings, bool is_lenient) {
   for (const Message& finding : findings) {
     if (finding.is_refusal && !is_lenient) throw Error(finding.text, finding.notes);
   }
 }
 
-// "`action`: No such file or directory", from errno.
+// Makes an error from errno, such as "cannot open a.o: No such file or directory".
 inline Error system_error(std::string_view action) {
   return Error(fmt::format("{}: {}", action, std::strerror(errno)));
 }
 
-// Calls `read`, and blames `file` for any error: the readers see bytes and know no names.
+// Calls `read`, and adds the name of `file` to any error that it throws. The readers of formats see only
+// bytes, so they cannot name the file themselves.
 template <typename Function>
 auto reading(std::string_view file, Function read) {
   try {

@@ -1,5 +1,5 @@
-// GNU make's jobserver: a pipe that holds one byte for each job that may start. A recipe may run one
-// process for free; for each further one it reads a byte, and writes the same byte back when done.
+// GNU make's jobserver is a pipe that holds one byte, called a token, for each job that may start. A recipe
+// may run one process for free. For each further one it reads a token, and writes it back when done.
 #pragma once
 
 #include "gpu_ld/support/descriptor.hpp"
@@ -8,24 +8,26 @@ namespace gpu_ld {
 
 class Jobserver {
  public:
-  // Nothing if `makeflags` names no jobserver, or make has closed it because the recipe lacks a `+`.
+  // Returns nothing if `makeflags` names no jobserver, or if make has closed it because the recipe lacks a
+  // `+`.
   static std::optional<Jobserver> connect(std::string_view makeflags);
 
   Jobserver(Jobserver&&) = default;
   Jobserver& operator=(Jobserver&&) = delete;
   ~Jobserver() { hold_up_to(0); }
 
-  // Takes or returns tokens, and says how many we now hold. It never blocks; `descriptor` becomes readable
-  // when it is worth asking again.
+  // Takes or gives back tokens so as to hold `count`, and returns how many we hold, which may be fewer. It
+  // never blocks. `descriptor` becomes readable when it is worth asking again.
   std::size_t hold_up_to(std::size_t count);
   int descriptor() const { return pipe_.get(); }
 
  private:
   explicit Jobserver(Descriptor pipe) : pipe_(std::move(pipe)) {}
+  // The value of --jobserver-auth, or of its older name, in MAKEFLAGS.
   static std::string address_in(std::string_view makeflags);
 
-  Descriptor pipe_;
-  std::string tokens_;
+  Descriptor pipe_;     // On Windows this is a semaphore.
+  std::string tokens_;  // The bytes that we have read. make must get the same ones back.
 };
 
 }  // namespace gpu_ld

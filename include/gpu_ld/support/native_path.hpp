@@ -1,16 +1,18 @@
-// For the files of this folder that call std::filesystem.
+// Conversions between our strings and std::filesystem's paths, for use inside this folder.
 #pragma once
 
 #include <algorithm>
 #include <filesystem>
+#include <string>
+#include <string_view>
 
 namespace gpu_ld {
 
-// Our names are UTF-8 on Windows. Elsewhere they are any bytes, which this leaves alone.
+// On Windows our names are UTF-8. Elsewhere they may be any bytes, which this conversion leaves alone.
 inline std::filesystem::path native(std::string_view name) { return std::u8string(name.begin(), name.end()); }
 
-// Windows takes forward slashes too. Unlike `generic_string`, this keeps doubled ones, as at the start of a
-// share.
+// The result has forward slashes, which Windows takes too. Unlike `generic_string`, this function keeps
+// doubled slashes, as in //server/share.
 inline std::string text_of(const std::filesystem::path& path) {
   const std::u8string name = path.u8string();
   std::string text(name.begin(), name.end());

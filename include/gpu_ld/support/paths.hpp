@@ -8,34 +8,36 @@
 
 namespace gpu_ld {
 
-// `name` itself if it is absolute.
+// Returns `folder`/`name`, or `name` itself if that is absolute.
 std::string path_join(std::string_view folder, std::string_view name);
 
-// "." for a bare name.
+// The parent of a name without a folder is ".".
 std::string parent_of(std::string_view path);
 std::string file_name_of(std::string_view path);
 bool has_folder(std::string_view path);
 
-// With its dot; empty if there is none.
+// A suffix includes its dot, as in ".cu". It is empty if the name has none.
 std::string suffix_of(std::string_view path);
 std::string with_suffix(std::string_view path, std::string_view suffix);
 
 std::string absolute_path(std::string_view path);
-// Without `./` and `folder/../`.
+// Removes `./` and `folder/../` from the text, without asking the file system.
 std::string normal_path(std::string_view path);
 
-// Absolute and free of symbolic links; `path` itself if there is no such file.
+// The absolute path without symbolic links, or `path` itself if there is no such file.
 std::string real_path(const std::string& path);
 
-// As the link spells it; empty if `path` is no symbolic link.
+// The target as the link spells it, or an empty string if `path` is not a symbolic link.
 std::string target_of_symlink(const std::string& path);
 
 bool is_file(const std::string& path);
 bool is_folder(const std::string& path);
 bool is_executable(const std::string& path);
 
-// std::filesystem can compare two files, but has no key by which to look one up among thousands.
+// What tells one file from another, and one version of a file from the next.
 struct FileStatus {
+  // The device, and the file's number on it. std::filesystem can compare two files, but has no such key by
+  // which to look one up among thousands.
   using Id = std::pair<std::uint64_t, std::uint64_t>;
 
   Id id;
@@ -54,7 +56,7 @@ std::optional<std::string> find_file(std::span<const std::string> folders, const
 // Text that changes when an installed tool is replaced: its real path, size and time.
 std::string fingerprint_of(const std::string& path);
 
-// The sorted names in a folder; none if it cannot be read.
+// The sorted names in a folder. There are none if it cannot be read.
 Strings names_in(const std::string& folder);
 
 // The paths that match `pattern` below `folder`, highest version number first. Only `pattern` has wildcards.

@@ -6,16 +6,16 @@
 
 namespace gpu_ld::signals {
 
-// Call before creating anything that would need cleaning up. A signal that we were told to ignore, as
+// Call this before creating anything that would need cleaning up. A signal that we were told to ignore, as
 // under nohup, stays ignored.
 void defer_interruptions();
 
 void throw_if_interrupted();
 
-// Lets signals kill us again, starting with one that was deferred.
+// Lets signals kill us again. If one was deferred, we die of it now.
 void stop_deferring();
 
-// Ends this process as that signal ended a child.
+// Ends this process with the signal that ended a child, so that our caller sees the same death.
 void die_of(int signal);
 
 // Sleeps until a child ends, a signal comes, `descriptor` (if not -1) can be read, or the time is up.

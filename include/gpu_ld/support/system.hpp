@@ -1,4 +1,4 @@
-// The habits of the system that we run on, which need not be the one that we link for.
+// The conventions of the system that we run on, which need not be the system that we link for.
 #pragma once
 
 #include "gpu_ld/support/text.hpp"
@@ -10,15 +10,16 @@ extern const bool runs_on_windows;
 // What stands between the folders of a list such as PATH.
 extern const std::string_view folder_separator;
 
-// The file of the program `path`, and the other way round, the name of a program without its folder and
-// ".exe".
+// The file that holds the program `path`. On Windows this adds ".exe" if it is missing.
 std::string program_file(const std::string& path);
+
+// The name of a program without its folder. On Windows it is also in lower case and without ".exe".
 std::string program_name(std::string_view path);
 
-// Where the user's programs keep their caches. Empty if there is no such place.
+// Where the user's programs keep their caches, or an empty string if there is no such place.
 std::string user_cache_folder();
 
-// The same for what they keep for good.
+// Where the user's programs keep files that must last, or an empty string if there is no such place.
 std::string user_data_folder();
 
 }  // namespace gpu_ld

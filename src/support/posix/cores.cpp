@@ -10,7 +10,8 @@ namespace {
 
 std::vector<unsigned> allowed_cores() {
   cpu_set_t allowed;
-  const bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;  // Not with over 1,024 cores.
+  // The call fails on a machine with more than 1,024 cores. Every core then counts as allowed.
+  const bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
   std::vector<unsigned> cores;
   for (unsigned core = 0; core < CPU_SETSIZE; ++core) {
     if (!is_known || CPU_ISSET(core, &allowed)) cores.push_back(core);
@@ -26,9 +27,10 @@ CoreLimit::CoreLimit() : cores_(allowed_cores()) {
   std::ranges::rotate(cores_, std::ranges::find(cores_, static_cast<unsigned>(sched_getcpu())));
 }
 
-// A thread may start while we go through the others, so every call goes through them all again.
+// Each thread has an affinity of its own, and a thread may start while we go through the others. So every
+// call goes through all of them again, even if `count` has not changed.
 void CoreLimit::set(std::size_t count) {
-  was_narrowed_ |= count < cores();
+  if (count < cores()) was_narrowed_ = true;
   if (!was_narrowed_) return;
   cpu_set_t chosen;
   CPU_ZERO(&chosen);

@@ -15,7 +15,11 @@
 namespace gpu_ld {
 
 void set_variable(const char* name, const std::string& value) {
-  value.empty() ? unsetenv(name) : setenv(name, value.c_str(), 1);
+  if (value.empty()) {
+    unsetenv(name);
+  } else {
+    setenv(name, value.c_str(), /*replace=*/1);
+  }
 }
 
 Strings variables() {
@@ -25,10 +29,15 @@ Strings variables() {
 }
 
 Strings programs_on_path(std::string_view name) {
-  if (contains(name, "/")) return Strings(is_executable(std::string(name)) ? 1 : 0, std::string(name));
-  const std::string path = std::getenv("PATH") != nullptr ? variable("PATH") : "/usr/bin:/bin";
   Strings found;
-  for (const std::string& folder : folders_in_list(path.empty() ? "." : path)) {
+  if (contains(name, "/")) {
+    if (is_executable(std::string(name))) found.emplace_back(name);
+    return found;
+  }
+  // An unset PATH means the system's folders, and an empty one means the working folder.
+  std::string path = std::getenv("PATH") != nullptr ? variable("PATH") : "/usr/bin:/bin";
+  if (path.empty()) path = ".";
+  for (const std::string& folder : folders_in_list(path)) {
     if (std::string file = path_join(folder, name); is_executable(file)) found.push_back(std::move(file));
   }
   return found;
@@ -49,11 +58,13 @@ std::string this_machine() {
 void expect_large_heap() {
 #ifdef M_MMAP_THRESHOLD
   static bool is_done = false;
-  if (std::exchange(is_done, true)) return;
-  // Grow the heap once, ask for huge pages there, and let malloc keep the space.
-  constexpr int kept = 32 << 20;
-  mallopt(M_MMAP_THRESHOLD, kept);
-  mallopt(M_TRIM_THRESHOLD, kept);
+  if (is_done) return;
+  is_done = true;
+  // We grow the heap once and ask for huge pages there. With both thresholds above the size of the block,
+  // malloc takes the block from the heap, and keeps the space when it is freed.
+  constexpr int threshold = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, threshold);
+  mallopt(M_TRIM_THRESHOLD, threshold);
   constexpr std::size_t size = 24 << 20;
   void* block = std::aligned_alloc(static_cast<std::size_t>(sysconf(_SC_PAGESIZE)), size);
   if (block != nullptr) madvise(block, size, MADV_HUGEPAGE);
@@ -63,10 +74,12 @@ void expect_large_heap() {
 
 void guard_standard_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (is_closed_stream(stream)) open("/dev/null", O_RDONLY | O_CLOEXEC);  // Takes the lowest number.
+    // `open` takes the lowest free number, which is that of this stream.
+    if (is_closed_stream(stream)) open("/dev/null", O_RDONLY | O_CLOEXEC);
   }
 }
 
+// This also holds for a stream that `guard_standard_streams` has filled, since that has FD_CLOEXEC set.
 bool is_closed_stream(int stream) { return fcntl(stream, F_GETFD) != 0; }
 
 std::string read_standard_input() {

@@ -16,7 +16,8 @@
 namespace gpu_ld {
 namespace {
 
-// The first is for reading. The second is empty if the system has no terminal to give.
+// Opens a pseudo-terminal as wide as our stderr, and returns its ends for reading and for writing. The second
+// is empty if the system has no terminal to give.
 std::pair<Descriptor, Descriptor> open_terminal() {
   Descriptor reader(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
   if (!reader || unlockpt(reader.get()) != 0) return {};
@@ -31,13 +32,14 @@ std::pair<Descriptor, Descriptor> open_terminal() {
   return {std::move(reader), std::move(writer)};
 }
 
-// /dev/null keeps no order, and a tool can seek in it as it could not in a pipe.
+// Whether stdout and stderr are the same file. /dev/null does not count: it has no order to keep, and a tool
+// can seek in it as it could not in a pipe.
 bool output_leads_to_errors() {
   struct stat output {};
   struct stat errors {};
-  return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
-         output.st_dev == errors.st_dev && output.st_ino == errors.st_ino &&
-         (!S_ISCHR(output.st_mode) || isatty(STDOUT_FILENO) != 0);
+  if (fstat(STDOUT_FILENO, &output) != 0 || fstat(STDERR_FILENO, &errors) != 0) return false;
+  if (output.st_dev != errors.st_dev || output.st_ino != errors.st_ino) return false;
+  return !S_ISCHR(output.st_mode) || isatty(STDOUT_FILENO) != 0;
 }
 
 }  // namespace
@@ -51,11 +53,15 @@ HeldStream::HeldStream() {
     reader_ = Descriptor(ends[0]);
     writer_ = Descriptor(ends[1]);
   }
-  // The stream's end is never waited for: a server that the tool starts, as sccache does, would keep it open.
+  // We never wait for the end of the stream, because a server that the tool starts, as sccache does, would
+  // keep it open.
   fcntl(reader_.get(), F_SETFL, O_NONBLOCK);
   takes_output_ = output_leads_to_errors();
 }
 
-const std::string& HeldStream::drain() { return text_ += read_to_end(reader_.get()); }
+const std::string& HeldStream::drain() {
+  text_ += read_to_end(reader_.get());
+  return text_;
+}
 
 }  // namespace gpu_ld

@@ -8,7 +8,6 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <utility>
 
 #include "gpu_ld/support/error.hpp"
 
@@ -18,12 +17,16 @@ namespace {
 // SIGXFSZ is caught so that a file size limit gives a failed write, like a full disk.
 constexpr std::array caught_signals = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ, SIGCHLD};
 
-volatile std::sig_atomic_t interruption = 0;
-int wake_up = -1;  // Written by the handler, so that a signal just before a wait is not missed.
+volatile std::sig_atomic_t interruption = 0;  // The first fatal signal that has come, or 0.
+
+// An eventfd that the handler writes to, so that a signal just before a wait is not missed. It is -1 while
+// signals are not deferred.
+int wake_up = -1;
 
 void on_signal(int signal) {
   const int saved = errno;
-  if (signal != SIGCHLD && signal != SIGXFSZ && interruption == 0) interruption = signal;
+  const bool is_fatal = signal != SIGCHLD && signal != SIGXFSZ;
+  if (is_fatal && interruption == 0) interruption = signal;
   eventfd_write(wake_up, 1);
   errno = saved;
 }
@@ -32,7 +35,8 @@ void set_handlers(void (*handler)(int)) {
   for (const int signal : caught_signals) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
-    if (action.sa_handler == SIG_IGN && signal != SIGCHLD) continue;  // Ignoring SIGCHLD loses statuses.
+    // An ignored signal stays ignored, except SIGCHLD: ignoring that would lose the statuses of children.
+    if (action.sa_handler == SIG_IGN && signal != SIGCHLD) continue;
     action.sa_handler = handler;
     action.sa_flags = signal == SIGCHLD ? SA_RESTART : 0;
     sigaction(signal, &action, nullptr);
@@ -63,7 +67,8 @@ void stop_deferring() {
   if (wake_up < 0) return;
   set_handlers(SIG_DFL);
   prctl(PR_SET_CHILD_SUBREAPER, 0);
-  close(std::exchange(wake_up, -1));
+  close(wake_up);
+  wake_up = -1;
   if (interruption != 0) std::raise(interruption);
 }
 
@@ -73,7 +78,8 @@ void die_of(int signal) {
 }
 
 void wait_for_event(std::chrono::milliseconds most, int descriptor) {
-  std::array<pollfd, 2> watched = {{{wake_up, POLLIN, 0}, {descriptor, POLLIN, 0}}};
+  std::array watched = {pollfd{.fd = wake_up, .events = POLLIN, .revents = 0},
+                        pollfd{.fd = descriptor, .events = POLLIN, .revents = 0}};
   poll(watched.data(), watched.size(), static_cast<int>(most.count()));
   eventfd_t ignored = 0;
   eventfd_read(wake_up, &ignored);

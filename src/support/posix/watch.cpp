@@ -7,12 +7,15 @@
 namespace gpu_ld {
 namespace {
 
+// Handles SIGBUS. If a mapped file has lost the page that was touched, a page of zeros takes its place, and
+// the instruction runs again. Any other bus error kills us as usual.
 void read_zeros_instead(int /*signal*/, siginfo_t* fault, void* /*context*/) {
-  const auto size = static_cast<std::uintptr_t>(getpagesize());
-  void* page = static_cast<char*>(fault->si_addr) - reinterpret_cast<std::uintptr_t>(fault->si_addr) % size;
-  if (fault->si_code == BUS_ADRERR &&
-      mmap(page, size, PROT_READ, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == page)
-    return;
+  if (fault->si_code == BUS_ADRERR) {
+    const auto size = static_cast<std::uintptr_t>(getpagesize());
+    const std::uintptr_t offset_in_page = reinterpret_cast<std::uintptr_t>(fault->si_addr) % size;
+    void* page = static_cast<char*>(fault->si_addr) - offset_in_page;
+    if (mmap(page, size, PROT_READ, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == page) return;
+  }
   signal(SIGBUS, SIG_DFL);
   raise(SIGBUS);
 }

@@ -10,8 +10,10 @@ std::vector<unsigned> allowed_cores() {
   DWORD_PTR all = 0;
   GetProcessAffinityMask(GetCurrentProcess(), &ours, &all);
   std::vector<unsigned> cores;
-  for (unsigned core = 0; core < 64; ++core) {
-    if (ours == 0 || (ours >> core & 1) != 0) cores.push_back(core);  // It is 0 across several groups of 64.
+  constexpr unsigned cores_in_group = 64;
+  const bool is_known = ours != 0;  // The mask is 0 for a process that spans several groups of cores.
+  for (unsigned core = 0; core < cores_in_group; ++core) {
+    if (!is_known || (ours >> core & 1) != 0) cores.push_back(core);
   }
   return cores;
 }
@@ -24,12 +26,13 @@ CoreLimit::CoreLimit() : cores_(allowed_cores()) {
   std::ranges::rotate(cores_, std::ranges::find(cores_, GetCurrentProcessorNumber()));
 }
 
-// A child keeps the cores that it started with.
+// Here only this process and its later children are affected. A running child keeps the cores that it has.
 void CoreLimit::set(std::size_t count) {
-  was_narrowed_ |= count < cores();
+  if (count < cores()) was_narrowed_ = true;
+  if (!was_narrowed_) return;
   DWORD_PTR chosen = 0;
   for (const unsigned core : std::span(cores_).first(count)) chosen |= DWORD_PTR{1} << core;
-  if (was_narrowed_) SetProcessAffinityMask(GetCurrentProcess(), chosen);
+  SetProcessAffinityMask(GetCurrentProcess(), chosen);
 }
 
 }  // namespace gpu_ld

@@ -6,7 +6,7 @@
 
 namespace gpu_ld {
 
-// A temporary file stays in the system's cache.
+// The nearest that Windows offers is a file that is marked as temporary, which stays in the system's cache.
 Descriptor Descriptor::in_memory(std::string_view contents) {
   std::array<char, 4 * MAX_PATH> folder{};
   std::array<char, 4 * MAX_PATH> path{};
@@ -21,9 +21,12 @@ Descriptor Descriptor::in_memory(std::string_view contents) {
 }
 
 bool Descriptor::write(std::string_view bytes) const {
-  for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
-    const auto size = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 30));
+  constexpr std::size_t largest_write = 1 << 30;
+  while (!bytes.empty()) {
+    const auto size = static_cast<DWORD>(std::min(bytes.size(), largest_write));
+    DWORD written = 0;
     if (WriteFile(handle_of(number_), bytes.data(), size, &written, nullptr) == 0) return false;
+    bytes.remove_prefix(written);
   }
   return true;
 }
@@ -41,10 +44,12 @@ std::string Descriptor::contents() const {
 std::string read_to_end(int descriptor) {
   std::string bytes;
   std::array<char, 16384> buffer{};
-  for (DWORD count = 0;
-       ReadFile(handle_of(descriptor), buffer.data(), buffer.size(), &count, nullptr) != 0 && count != 0;)
+  for (;;) {
+    DWORD count = 0;
+    if (ReadFile(handle_of(descriptor), buffer.data(), buffer.size(), &count, nullptr) == 0 || count == 0)
+      return bytes;
     bytes.append(buffer.data(), count);
-  return bytes;
+  }
 }
 
 }  // namespace gpu_ld

@@ -12,7 +12,8 @@
 namespace gpu_ld {
 namespace {
 
-// The console is the shell's too, so it gets its settings back.
+// Makes the console show UTF-8 and colours. The shell uses the same console, so the destructor restores its
+// settings.
 class Console {
  public:
   Console() {
@@ -33,6 +34,18 @@ class Console {
   DWORD mode_ = 0;
 };
 
+// The file `stem` if it is a program, or else the first program that a suffix from PATHEXT makes of it.
+// PATHEXT also lists scripts that only their own interpreters run, and `is_executable` rejects those.
+std::optional<std::string> program_with_stem(const std::string& stem) {
+  if (is_executable(stem)) return stem;
+  std::string suffixes = lower_case(variable("PATHEXT"));
+  if (suffixes.empty()) suffixes = ".com;.exe;.bat;.cmd";
+  for (const std::string& suffix : split(suffixes, ";")) {
+    if (is_executable(stem + suffix)) return stem + suffix;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void set_variable(const char* name, const std::string& value) { _putenv_s(name, value.c_str()); }
@@ -43,24 +56,19 @@ Strings variables() {
   return all;
 }
 
-// Unlike cmd, it does not look in the working folder. PATHEXT also lists scripts that only their own programs
-// run.
+// Unlike cmd, we do not look in the working folder.
 Strings programs_on_path(std::string_view name) {
-  Strings suffixes = {""};
-  append(suffixes,
-         split(variable("PATHEXT").empty() ? ".com;.exe;.bat;.cmd" : lower_case(variable("PATHEXT")), ";"));
+  const Strings folders = has_folder(name) ? Strings{""} : folders_in_variable("PATH");
   Strings found;
-  for (const std::string& folder : has_folder(name) ? Strings{""} : folders_in_variable("PATH")) {
-    const std::string stem = path_join(replace_all(folder, "\"", ""), name);
-    const auto suffix =
-        std::ranges::find_if(suffixes, [&](const std::string& each) { return is_executable(stem + each); });
-    if (suffix != suffixes.end()) found.push_back(stem + *suffix);
+  for (const std::string& folder : folders) {
+    const std::string unquoted = replace_all(folder, "\"", "");
+    if (auto program = program_with_stem(path_join(unquoted, name))) found.push_back(std::move(*program));
   }
   return found;
 }
 
 std::string this_program() {
-  std::string path(1 << 15, '\0');
+  std::string path(longest_path, '\0');
   path.resize(GetModuleFileNameA(nullptr, path.data(), static_cast<DWORD>(path.size())));
   return path;
 }
@@ -69,9 +77,9 @@ std::string this_machine() { return "x86_64"; }
 
 void expect_large_heap() {}
 
-// What we pass on has its line ends already.
 void guard_standard_streams() {
   static const Console console;
+  // The text that we pass on has its line ends already, so the C runtime must not translate them.
   for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
 }
 

@@ -7,7 +7,7 @@
 #include "gpu_ld/support/watch.hpp"
 #include "gpu_ld/support/windows/api.hpp"
 
-// It needs windows.h before it.
+// This header needs windows.h before it.
 #include <shlwapi.h>
 
 namespace gpu_ld {
@@ -18,16 +18,22 @@ Descriptor open_existing(const std::string& path, DWORD access) {
                          nullptr));
 }
 
+std::uint64_t from_halves(DWORD high, DWORD low) { return std::uint64_t{high} << 32 | low; }
+
+// Windows counts ticks of 100 ns from 1601. A time before 1970 gives 0.
+std::int64_t nanoseconds_since_1970(const FILETIME& time) {
+  constexpr std::int64_t ticks_until_1970 = 116'444'736'000'000'000;
+  constexpr std::int64_t nanoseconds_in_tick = 100;
+  const auto ticks = static_cast<std::int64_t>(from_halves(time.dwHighDateTime, time.dwLowDateTime));
+  return (std::max(ticks, ticks_until_1970) - ticks_until_1970) * nanoseconds_in_tick;
+}
+
 std::optional<FileStatus> status_from(const Descriptor& file) {
   BY_HANDLE_FILE_INFORMATION info{};
   if (!file || GetFileInformationByHandle(handle_of(file), &info) == 0) return std::nullopt;
-  const auto whole = [](DWORD high, DWORD low) { return std::uint64_t{high} << 32 | low; };
-  constexpr std::int64_t from_1601_to_1970 = 116'444'736'000'000'000;  // In steps of 100 ns.
-  const auto time = static_cast<std::int64_t>(
-      whole(info.ftLastWriteTime.dwHighDateTime, info.ftLastWriteTime.dwLowDateTime));
-  return FileStatus{{info.dwVolumeSerialNumber, whole(info.nFileIndexHigh, info.nFileIndexLow)},
-                    whole(info.nFileSizeHigh, info.nFileSizeLow),
-                    (std::max(time, from_1601_to_1970) - from_1601_to_1970) * 100};
+  return FileStatus{.id = {info.dwVolumeSerialNumber, from_halves(info.nFileIndexHigh, info.nFileIndexLow)},
+                    .size = from_halves(info.nFileSizeHigh, info.nFileSizeLow),
+                    .modified = nanoseconds_since_1970(info.ftLastWriteTime)};
 }
 
 }  // namespace
@@ -38,11 +44,18 @@ bool is_executable(const std::string& path) {
   return is_one_of(lower_case(suffix_of(path)), {".exe", ".com", ".bat", ".cmd"}) && is_file(path);
 }
 
-// Windows' own matching ignores case, and these patterns are also for symbols.
+// Windows' own matching ignores case, but these patterns are also used for symbols. So the pattern becomes a
+// regular expression. Brackets are not escaped, since [0-9] means the same in both.
 bool matches(const std::string& pattern, const std::string& text) {
   std::string expression;
-  for (const char c : pattern)
-    expression += c == '*' ? ".*" : contains("\\^$.|+(){}?", {&c, 1}) ? std::string{'\\', c} : std::string{c};
+  for (const char c : pattern) {
+    if (c == '*') {
+      expression += ".*";
+      continue;
+    }
+    if (contains("\\^$.|+(){}?", {&c, 1})) expression += '\\';
+    expression += c;
+  }
   return std::regex_match(text, std::regex(expression));
 }
 
@@ -56,7 +69,7 @@ void touch(const std::string& path) {
   SetFileTime(handle_of(open_existing(path, FILE_WRITE_ATTRIBUTES)), nullptr, nullptr, &now);
 }
 
-// Windows takes such pages back by itself.
+// Windows takes the pages of mapped files back by itself.
 void limit_mapped_memory() {}
 
 std::optional<MappedFile> MappedFile::open(const std::string& path) {
@@ -66,23 +79,23 @@ std::optional<MappedFile> MappedFile::open(const std::string& path) {
   if (!status) return std::nullopt;
   MappedFile mapped;
   mapped.status_ = *status;
-  // Nobody can replace a file while it is mapped, so that is done only where it pays.
-  constexpr std::uint64_t small = 256 << 10;
-  if (status->size <= small) {
+  // Nobody can replace a file while it is mapped, so only large files are mapped, where it pays.
+  constexpr std::uint64_t largest_copied = 256 << 10;
+  if (status->size <= largest_copied) {
     const auto copy = std::make_shared<std::string>(file.contents());
     copy->resize(status->size);
     mapped.start_ = {copy, copy->data()};
     return mapped;
   }
   const Descriptor mapping = own(CreateFileMappingA(handle_of(file), nullptr, PAGE_READONLY, 0, 0, nullptr));
-  const void* start =
-      mapping ? MapViewOfFile(handle_of(mapping), FILE_MAP_READ, 0, 0, status->size) : nullptr;
+  if (!mapping) return std::nullopt;
+  const void* start = MapViewOfFile(handle_of(mapping), FILE_MAP_READ, 0, 0, status->size);
   if (start == nullptr) return std::nullopt;
   mapped.start_.reset(static_cast<const char*>(start), UnmapViewOfFile);
   return mapped;
 }
 
-// A mapped file cannot shrink.
+// On Windows a mapped file cannot shrink, so no page is ever lost.
 void read_lost_pages_as_zeros() {}
 
 // No shell for Windows puts pipes on a command line.

@@ -1,4 +1,4 @@
-// Here make's jobserver is a semaphore, whose name is in MAKEFLAGS.
+// On Windows make's jobserver is a semaphore, whose name is in MAKEFLAGS. Only the number of tokens matters.
 #include "gpu_ld/support/jobserver.hpp"
 
 #include "gpu_ld/support/windows/api.hpp"
@@ -14,7 +14,10 @@ std::optional<Jobserver> Jobserver::connect(std::string_view makeflags) {
 
 std::size_t Jobserver::hold_up_to(std::size_t count) {
   while (tokens_.size() < count && WaitForSingleObject(handle_of(pipe_), 0) == WAIT_OBJECT_0) tokens_ += '+';
-  for (; tokens_.size() > count; tokens_.pop_back()) ReleaseSemaphore(handle_of(pipe_), 1, nullptr);
+  while (tokens_.size() > count) {
+    ReleaseSemaphore(handle_of(pipe_), 1, nullptr);
+    tokens_.pop_back();
+  }
   return tokens_.size();
 }
 

@@ -35,7 +35,8 @@ namespace {
 // Windows allows 32,767 characters, and cmd 8,191. gcc adds some of its own before it runs the linker.
 std::size_t longest_line_for(const std::string& program) { return is_batch_file(program) ? 6'000 : 24'000; }
 
-// A copy for the child to inherit: of the file if that is open, or else of one of our own streams.
+// A handle for the child to inherit. It is a copy of `file` if that is open, and otherwise of our own
+// `stream`.
 Descriptor for_child(const Descriptor& file, DWORD stream) {
   HANDLE copy = nullptr;
   DuplicateHandle(GetCurrentProcess(), file ? handle_of(file) : GetStdHandle(stream), GetCurrentProcess(),
@@ -43,7 +44,8 @@ Descriptor for_child(const Descriptor& file, DWORD stream) {
   return own(copy);
 }
 
-// Boost.Process's own `args` quotes wrongly, and its `env` takes Path and PATH for two variables.
+// A command as CreateProcess takes it. Boost.Process's own `args` quotes wrongly, and its `env` takes Path
+// and PATH for two variables.
 struct Launch : process::extend::handler {
   template <typename Executor>
   void on_setup(Executor& executor) const {
@@ -59,7 +61,7 @@ struct Launch : process::extend::handler {
     executor.startup_info.hStdError = handle_of(errors);
   }
 
-  // It joins the job before it can start children of its own.
+  // The child was created suspended, so that it joins the job object before it can start children of its own.
   template <typename Executor>
   void on_success(Executor& executor) const {
     AssignProcessToJobObject(job, executor.proc_info.hProcess);
@@ -78,6 +80,23 @@ std::string with_plain_line_ends(const Descriptor& file) {
   return replace_all(file.contents(), "\r\n", "\n");
 }
 
+// Ends all the processes in a job object, and waits up to three seconds for them, because a file can be
+// removed only once its last user is gone.
+void end_job_object(HANDLE job) {
+  constexpr int most_tries = 300;
+  constexpr DWORD milliseconds_between_tries = 10;
+  TerminateJobObject(job, 1);
+  JOBOBJECT_BASIC_ACCOUNTING_INFORMATION info{};
+  for (int tries = 0; tries < most_tries; ++tries) {
+    QueryInformationJobObject(job, JobObjectBasicAccountingInformation, &info, sizeof info, nullptr);
+    if (info.ActiveProcesses == 0) return;
+    Sleep(milliseconds_between_tries);
+  }
+}
+
+// A crash gives an error status of the system, which has the form 0xCxxxxxxx.
+bool is_crash(DWORD status) { return status >> 28 == 0xc; }
+
 }  // namespace
 
 Message death_by_signal(std::string_view who, int signal) {
@@ -88,9 +107,9 @@ struct Child::Process {
   Workspace scratch;
   Descriptor output;
   Descriptor errors;
-  Descriptor job = own(CreateJobObjectA(nullptr, nullptr));
+  Descriptor job = own(CreateJobObjectA(nullptr, nullptr));  // It holds the child and all that that starts.
   process::child child;
-  HANDLE watch = nullptr;
+  HANDLE watch = nullptr;  // The registered wait that wakes us when the child ends.
   bool has_ended = false;
 };
 
@@ -124,19 +143,12 @@ Child::Child(const Command& command, Capture capture) : process_(std::make_uniqu
       WT_EXECUTEONLYONCE);
 }
 
-// Files can be removed only once their last user is gone.
 Child::~Child() {
   UnregisterWaitEx(process_->watch, INVALID_HANDLE_VALUE);
   if (process_->has_ended) {
     end_on_interruption(std::move(process_->job));
-    return;
-  }
-  TerminateJobObject(handle_of(process_->job), 1);
-  JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job{};
-  for (int tries = 0; tries < 300; ++tries, Sleep(10)) {
-    QueryInformationJobObject(handle_of(process_->job), JobObjectBasicAccountingInformation, &job, sizeof job,
-                              nullptr);
-    if (job.ActiveProcesses == 0) return;
+  } else {
+    end_job_object(handle_of(process_->job));
   }
 }
 
@@ -145,22 +157,31 @@ std::optional<Finished> Child::poll() {
   if (WaitForSingleObject(process_->child.native_handle(), 0) == WAIT_TIMEOUT) return std::nullopt;
   DWORD status = 0;
   GetExitCodeProcess(process_->child.native_handle(), &status);
-  // Ctrl-C may reach the child before it reaches us.
-  if (status == STATUS_CONTROL_C_EXIT) Sleep(200);
+  // Ctrl-C may reach the child before it reaches us, so we give it time to arrive.
+  constexpr DWORD milliseconds_for_ctrl_c = 200;
+  if (status == STATUS_CONTROL_C_EXIT) Sleep(milliseconds_for_ctrl_c);
   signals::throw_if_interrupted();
   process_->has_ended = true;
   process_->child.detach();
-  const bool has_crashed = status >> 28 == 0xc;
-  return Finished{static_cast<int>(status), has_crashed ? static_cast<int>(status) : 0,
-                  with_plain_line_ends(process_->output), with_plain_line_ends(process_->errors)};
+  return Finished{.status = static_cast<int>(status),
+                  .signal = is_crash(status) ? static_cast<int>(status) : 0,
+                  .output = with_plain_line_ends(process_->output),
+                  .errors = with_plain_line_ends(process_->errors)};
 }
 
 int Child::descriptor() const { return -1; }
 
 void exec(const Command& command) {
   std::optional<Finished> finished;
-  for (Child child(command, Capture::nothing); !(finished = child.poll());)
-    signals::wait_for_event(std::chrono::seconds(1));
+  {
+    // `exit` runs no destructor of a local, and the child's removes its response file.
+    Child child(command, Capture::nothing);
+    finished = child.poll();
+    while (!finished) {
+      signals::wait_for_event(std::chrono::seconds(1));
+      finished = child.poll();
+    }
+  }
   std::exit(finished->status);
 }
 

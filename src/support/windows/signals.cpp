@@ -1,4 +1,4 @@
-// Ctrl-C and its kin arrive on a thread of their own.
+// Windows reports Ctrl-C, Ctrl-Break and the closing of the console by calling a handler on a new thread.
 #include "gpu_ld/support/signals.hpp"
 
 #include <atomic>
@@ -10,8 +10,9 @@ namespace {
 
 std::atomic<bool> was_interrupted = false;
 bool is_deferring = false;
-std::vector<Descriptor> jobs;
+std::vector<Descriptor> jobs;  // The job objects that `end_on_interruption` was given.
 
+// The event that `wait_for_event` waits for.
 HANDLE event() {
   static const HANDLE created = CreateEventA(nullptr, FALSE, FALSE, nullptr);
   return created;
@@ -20,15 +21,14 @@ HANDLE event() {
 BOOL WINAPI on_interruption(DWORD kind) {
   was_interrupted = true;
   wake_up();
-  // When the console closes, the process ends as soon as this returns. So it leaves time to clean up.
+  // When the console closes, the process ends as soon as this handler returns. Sleeping gives the main thread
+  // time to clean up.
   if (kind != CTRL_C_EVENT && kind != CTRL_BREAK_EVENT) Sleep(INFINITE);
   return TRUE;
 }
 
-bool is_interrupted() {
-  if (!was_interrupted) return false;
+void end_remaining_jobs() {
   for (const Descriptor& job : jobs) TerminateJobObject(handle_of(job), 1);
-  return true;
 }
 
 }  // namespace
@@ -40,24 +40,36 @@ void wake_up() { SetEvent(event()); }
 namespace signals {
 
 void defer_interruptions() {
-  if (!std::exchange(is_deferring, true)) SetConsoleCtrlHandler(on_interruption, TRUE);
+  if (is_deferring) return;
+  is_deferring = true;
+  SetConsoleCtrlHandler(on_interruption, TRUE);
 }
 
 void throw_if_interrupted() {
-  if (is_interrupted()) throw Error("interrupted");
+  if (!was_interrupted) return;
+  end_remaining_jobs();
+  throw Error("interrupted");
 }
 
 void stop_deferring() {
-  // By this status a shell knows to stop its script too.
-  if (is_interrupted()) die_of(static_cast<int>(STATUS_CONTROL_C_EXIT));
-  if (std::exchange(is_deferring, false)) SetConsoleCtrlHandler(on_interruption, FALSE);
+  if (was_interrupted) {
+    end_remaining_jobs();
+    // By this status a shell knows to stop its script too.
+    die_of(static_cast<int>(STATUS_CONTROL_C_EXIT));
+  }
+  if (!is_deferring) return;
+  is_deferring = false;
+  SetConsoleCtrlHandler(on_interruption, FALSE);
 }
 
 void die_of(int signal) { std::exit(signal); }
 
-// To wait for the jobserver's semaphore would be to take a token, so that is polled.
+// A descriptor can only be the jobserver's semaphore. To wait for that would be to take a token, so we return
+// soon and let the caller ask again.
 void wait_for_event(std::chrono::milliseconds most, int descriptor) {
-  WaitForSingleObject(event(), descriptor >= 0 ? 20 : static_cast<DWORD>(most.count()));
+  constexpr DWORD milliseconds_between_polls = 20;
+  WaitForSingleObject(event(),
+                      descriptor >= 0 ? milliseconds_between_polls : static_cast<DWORD>(most.count()));
 }
 
 }  // namespace signals

@@ -1,3 +1,4 @@
+// The tree of processes below this one, as /proc shows it.
 #pragma once
 
 #include <sys/types.h>
@@ -7,7 +8,7 @@
 
 namespace gpu_ld {
 
-// The processes below this one, less the trees under those that are `left_out`.
+// Our children, their children and so on, without the processes in `left_out` and all below them.
 std::vector<pid_t> descendants(const std::set<pid_t>& left_out = {});
 
 }  // namespace gpu_ld

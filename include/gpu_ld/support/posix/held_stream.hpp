@@ -11,13 +11,15 @@ class HeldStream {
  public:
   HeldStream();
 
-  // What the child gets as stderr; -1 if ours is closed.
+  // The descriptor that the child gets as stderr, or -1 if our own stderr is closed.
   int for_errors() const { return writer_.get(); }
-  // The same as stdout, if ours leads where stderr does, so that the two keep their order. Else -1.
+  // If our stdout leads where our stderr does, the child gets the same descriptor as stdout, so that the two
+  // streams keep their order. Otherwise this is -1.
   int for_output() const { return takes_output_ ? writer_.get() : -1; }
 
-  // Call `drain` whenever this can be read, or the child will block. It returns all that has come so far.
+  // Call `drain` whenever this descriptor can be read, or the child will block.
   int descriptor() const { return reader_.get(); }
+  // Reads what is waiting, and returns all that the child has written so far.
   const std::string& drain();
 
  private:

@@ -5,13 +5,14 @@
 
 namespace gpu_ld {
 
-// Only cmd can run one.
+// Whether `program` is a batch file, which only cmd can run.
 bool is_batch_file(const std::string& program);
 
-// What Microsoft's C runtime cuts into `argv` again. Throws for what a batch file would misread.
+// The string that Microsoft's C runtime cuts into `argv` again. Throws if the program is a batch file and cmd
+// would misread an argument.
 std::string to_command_line(const std::string& program, const Strings& argv);
 
-// The command's variables as CreateProcess takes them.
+// Our environment with the command's changes, in the form that CreateProcess takes.
 std::string environment_block(const Command& command);
 
 }  // namespace gpu_ld

@@ -37,6 +37,8 @@ has '^"-DNAME_3000=\\"a\\\\b c\\""$' <response.txt
 # GHC's link goes to GHC's own compiler, and gets none of the flags that Linux needs.
 mkdir -p ghc/mingw/bin ghc/lib/x86_64-windows-ghc-9.6.7/rts-1.0.2
 cp 'my tools/gcc.exe' ghc/mingw/bin/clang.exe
+echo 'void hs_init_ghc(void) {}' | $GCC64 -c -x c - -o rts.o
+x86_64-w64-mingw32-ar rcs ghc/lib/x86_64-windows-ghc-9.6.7/rts-1.0.2/libHSrts-1.0.2.a rts.o
 printf '%s\n' '"seven.o"' '"-Lghc\\lib\\x86_64-windows-ghc-9.6.7\\rts-1.0.2"' '"-lHSrts-1.0.2"' >ghc.rsp
 exe gpu-ld --gpu-verbose @ghc.rsp 2>log >arguments
 has 'ghc/mingw/bin/clang.exe' <log

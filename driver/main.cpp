@@ -40,59 +40,58 @@ Ending accept(Attempt attempt) {
   return attempt.finished;
 }
 
-Link settle(const Probes& probes, const CompiledSources& compiled, std::optional<Inputs> named,
+Link settle(const Context& context, const CompiledSources& compiled, std::optional<InputReader> named,
             const Strings& missed_by_nvlink) try {
-  Inputs inputs = named ? std::move(*named) : Inputs::named_by(probes, compiled);
-  inputs.missed_by_nvlink = missed_by_nvlink;
-  return settle_link(std::move(inputs));
+  InputReader reader = named ? std::move(*named) : InputReader::named_by(context, compiled);
+  return settle_link(std::move(reader).with_missed_by_nvlink(missed_by_nvlink));
 } catch (const Error&) {
-  report_other_processors(probes, compiled);
+  report_other_processors(context, compiled);
   throw;
 }
 
 // `device` is how the plan's device links went.
 Ending carry_out(const Link& link, const Plan& plan, const CompilePlan& compiles, const Outcome& device,
                  std::optional<Attempt> attempt) {
-  const Probes& probes = link.inputs.probes();
+  const Context& context = link.context();
   // A link without CUDA leaves no more behind than gcc would, so it does not create the cache folder.
-  const bool may_save = link.libraries.concern == Concern::cuda || is_folder(probes.request.options.cache);
+  const bool may_save = link.libraries.concern == Concern::cuda || is_folder(context.request.options.cache);
   if (plan.kind == LinkKind::host_alone) {
-    if (may_save) probes.answers.save();
-    return attempt ? accept(std::move(*attempt)) : command_as_typed(probes);
+    if (may_save) context.answers.save();
+    return attempt ? accept(std::move(*attempt)) : command_as_typed(context);
   }
 
   for (const Message& warning : plan.warnings) log::warning(warning);
   log::relay(device.messages);
   const Outcome outcome =
-      device.failed() ? device : run_link(plan, probes.request, probes.workspace, std::move(attempt));
-  if (may_save) probes.answers.save();
+      device.failed() ? device : run_link(plan, context.request, context.workspace, std::move(attempt));
+  if (may_save) context.answers.save();
   if (!outcome.failed()) return 0;
   require_unchanged_inputs();
   report_failure(outcome, link, compiles.objects);
   // nvlink reports an undefined symbol as 255, which tells xargs to stop and looks like a signal to a shell.
   const bool is_nvlinks = (outcome.status & 0xff) == 255 && outcome.tool == Outcome::Tool::nvlink;
-  return is_nvlinks && !probes.request.as_nvcc ? 1 : outcome.status;
+  return is_nvlinks && !context.request.as_nvcc ? 1 : outcome.status;
 }
 
 // Nearly every link is planned once. But what LTO code needs shows only when nvlink misses it, and an archive
 // or a shared library may then have it.
-Ending link(const Probes& probes, const CompilePlan& compiles, std::optional<Inputs> named,
+Ending link(const Context& context, const CompilePlan& compiles, std::optional<InputReader> named,
             std::optional<Attempt> attempt) try {
-  const Explain explaining = probes.request.options.explain;
+  const Explain explaining = context.request.options.explain;
   Strings missed_by_nvlink;
   for (;;) {
-    const Link link = settle(probes, compiles.objects, std::exchange(named, std::nullopt), missed_by_nvlink);
+    const Link link = settle(context, compiles.objects, std::exchange(named, std::nullopt), missed_by_nvlink);
     const Plan plan = make_plan(link);
     const bool runs_nvlink = explaining == Explain::no || plan.may_change;
-    const Outcome device = runs_nvlink ? run_device_links(plan.device.links, probes) : Outcome{};
+    const Outcome device = runs_nvlink ? run_device_links(plan.device.links, context) : Outcome{};
 
     const std::size_t known = missed_by_nvlink.size();
     for (const std::string& symbol : undefined_symbols_in(device.messages))
       append_unique(missed_by_nvlink, symbol);
     if (missed_by_nvlink.size() != known) continue;
 
-    if (probes.request.wants_plan_aside() && link.libraries.concern == Concern::cuda)
-      tell_aside(explain(compiles, link, plan), probes.request);
+    if (context.request.wants_plan_aside() && link.libraries.concern == Concern::cuda)
+      tell_aside(explain(compiles, link, plan), context.request);
     if (explaining == Explain::no) return carry_out(link, plan, compiles, device, std::move(attempt));
     print(explain(compiles, link, plan), explaining);
     return 0;
@@ -102,9 +101,10 @@ Ending link(const Probes& probes, const CompilePlan& compiles, std::optional<Inp
   throw;
 }
 
-Ending build(const Probes& probes, std::optional<Inputs> named = {}, std::optional<Attempt> attempt = {}) {
-  const Request& request = probes.request;
-  const CompilePlan compiles = plan_compiles(probes);
+Ending build(const Context& context, std::optional<InputReader> named = {},
+             std::optional<Attempt> attempt = {}) {
+  const Request& request = context.request;
+  const CompilePlan compiles = plan_compiles(context);
   if (request.mode == Mode::compile && request.options.explain != Explain::no) {
     print(explain(request, compiles), request.options.explain);
     return 0;
@@ -112,58 +112,59 @@ Ending build(const Probes& probes, std::optional<Inputs> named = {}, std::option
   if (request.mode == Mode::compile && request.wants_plan_aside())
     tell_aside(explain(request, compiles), request);
   // A link's plan depends on what its .cu sources compile to, so these run under --explain too.
-  if (const Outcome outcome = run_compiles(compiles, request.options, probes.answers); outcome.failed()) {
+  if (const Outcome outcome = run_compiles(compiles, request.options, context.answers); outcome.failed()) {
     report_failure(outcome);
     if (compiles.nvcc_host && !compiles.nvcc_host->is_accepted)
       log::error({compiles.nvcc_host->reason,
                   {"install an older g++, such as Debian's g++-12, or name one with NVCC_CCBIN"}});
     return outcome.status;
   }
-  if (request.mode == Mode::link) return link(probes, compiles, std::move(named), std::move(attempt));
+  if (request.mode == Mode::link) return link(context, compiles, std::move(named), std::move(attempt));
   return compiles.host ? Ending(*compiles.host) : Ending(0);
 }
 
 // The copies go with the workspace, so we must outlive whatever reads them.
-Ending build_from_copies(const Probes& probes, const Strings& pipes) {
-  const Request request = with_pipes_copied(probes.request, pipes, probes.workspace);
-  Host host = probes.host;
+Ending build_from_copies(const Context& context, const Strings& pipes) {
+  const Request request = with_pipes_copied(context.request, pipes, context.workspace);
+  Host host = context.host;
   host.target_flags = request.target_flags();
-  const Ending ending = build({request, host, probes.workspace, probes.answers});
+  const Probes probes(request, host, context.workspace, context.answers);
+  const Ending ending = build(Context(probes));
   const Command* command = std::get_if<Command>(&ending);
   return command != nullptr ? run_command(*command, Capture::nothing) : ending;
 }
 
-Ending dispatch(const Probes& probes) {
-  const Request& request = probes.request;
+Ending dispatch(const Context& context) {
+  const Request& request = context.request;
   if (request.mode == Mode::probe || line_is_final())
-    return request.wrapped ? *request.wrapped : probes.host.command(request.plain_arguments());
+    return request.wrapped ? *request.wrapped : context.host.command(request.plain_arguments());
   if (request.mode == Mode::version) {
-    const int status = run_command(probes.host.command(request.plain_arguments()), Capture::nothing).status;
+    const int status = run_command(context.host.command(request.plain_arguments()), Capture::nothing).status;
     static_cast<void>(
         std::fputs(version_text().c_str(), stdout));  // Like gcc, it is no error if nobody can read it.
     return status;
   }
 
-  Glance glance = glance_at(probes);
-  if (glance.sight == Glance::Sight::nothing) return command_as_typed(probes);
+  Glance glance = glance_at(context);
+  if (glance.sight == Glance::Sight::nothing) return command_as_typed(context);
   if (glance.sight == Glance::Sight::cuda)
-    return glance.pipes.empty() ? build(probes, std::move(glance.inputs))
-                                : build_from_copies(probes, glance.pipes);
+    return glance.pipes.empty() ? build(context, std::move(glance.reader))
+                                : build_from_copies(context, glance.pipes);
 
-  Attempt attempt = attempt_as_typed(probes, glance.output);
+  Attempt attempt = attempt_as_typed(context, glance.output);
   if (!points_to_cuda(glance, attempt.finished)) return accept(std::move(attempt));
-  if (glance.pipes.empty()) return build(probes, std::move(glance.inputs), std::move(attempt));
+  if (glance.pipes.empty()) return build(context, std::move(glance.reader), std::move(attempt));
   log::relay(attempt.finished.errors);
   throw Error(fmt::format("this link turned out to need CUDA, but {} cannot be read a second time",
                           listing(glance.pipes)),
               {"use a regular file, or name -lcudart so that gpu-ld knows from the start"});
 }
 
-Ending compile_or_link(const Probes& probes) {
-  Ending ending = dispatch(probes);
+Ending compile_or_link(const Context& context) {
+  Ending ending = dispatch(context);
   const Command* compiler = std::get_if<Command>(&ending);
-  if (compiler == nullptr || !records_headers(probes.request)) return ending;
-  return compile_and_record_headers(probes, *compiler);
+  if (compiler == nullptr || !records_headers(context.request)) return ending;
+  return compile_and_record_headers(context, *compiler);
 }
 
 int status_after(const Ending& ending) {
@@ -173,11 +174,13 @@ int status_after(const Ending& ending) {
   return finished != nullptr ? finished->status : std::get<int>(ending);
 }
 
-Ending start(const Probes& probes) {
-  const auto for_cabal = find_cabal_compile(probes.request);
-  if (!for_cabal) return compile_or_link(probes);
-  return compile_for_cabal(probes, *for_cabal, [&](const Request& request) {
-    return status_after(compile_or_link({request, probes.host, probes.workspace, probes.answers}));
+Ending start(const Probes& prober) {
+  const Context context(prober);
+  const auto for_cabal = find_cabal_compile(context.request);
+  if (!for_cabal) return compile_or_link(context);
+  return compile_for_cabal(context, *for_cabal, [&](const Request& request) {
+    const Probes probes(request, context.host, context.workspace, context.answers);
+    return status_after(compile_or_link(Context(probes)));
   });
 }
 

@@ -35,14 +35,14 @@ std::optional<Ancestor> find_ghc() {
   return std::nullopt;
 }
 
-std::string digest_of_settings(const Probes& probes, const CabalCompile& job) {
+std::string digest_of_settings(const Context& context, const CabalCompile& job) {
   Hasher hasher;
   hasher.field(fingerprint_of(this_program())).fields(job.flags);
-  if (probes.request.has_cuda_sources()) {
-    return hasher.field(digest_of(plan_compiles(probes).compiles.at(0).settings, probes.answers)).digest();
+  if (context.request.has_cuda_sources()) {
+    return hasher.field(digest_of(plan_compiles(context).compiles.at(0).settings, context.answers)).digest();
   }
-  hasher.field(fingerprint_of(probes.request.wrapped.value().program));
-  return hasher.field(digest_of({}, probes.answers)).digest();
+  hasher.field(fingerprint_of(context.request.wrapped.value().program));
+  return hasher.field(digest_of({}, context.answers)).digest();
 }
 
 Request with_dependency_file(Request request, const std::string& path) {
@@ -56,17 +56,17 @@ Request with_dependency_file(Request request, const std::string& path) {
   return request;
 }
 
-int compile_unless_remembered(const Probes& probes, const CabalCompile& job,
+int compile_unless_remembered(const Context& context, const CabalCompile& job,
                               const std::function<int(const Request&)>& compile) {
-  const Request& request = probes.request;
+  const Request& request = context.request;
   if (job.has_side_files || job.output == "-") return compile(request);
 
   RememberedCompile remembered(path_join(job.objects, job.source + ".gpu-ld"),
-                               digest_of_settings(probes, job), job.include_folders);
+                               digest_of_settings(context, job), job.include_folders);
   if (!request.wants_plan_aside() && remembered.restore(job.output)) return 0;
 
   remembered.note_start();
-  const std::string rule_file = probes.workspace.path("for-cabal.d");
+  const std::string rule_file = context.workspace.path("for-cabal.d");
   const int status = compile(with_dependency_file(request, rule_file));
   if (status != 0) return status;
   const std::string rule = read_file(rule_file).value_or("");
@@ -116,9 +116,9 @@ std::optional<CabalCompile> find_cabal_compile(const Request& request) {
   return job;
 }
 
-int compile_for_cabal(const Probes& probes, const CabalCompile& job,
+int compile_for_cabal(const Context& context, const CabalCompile& job,
                       const std::function<int(const Request&)>& compile) {
-  const int status = compile_unless_remembered(probes, job, compile);
+  const int status = compile_unless_remembered(context, job, compile);
   if (status != 0) return status;
 
   backdate_program(job.objects);

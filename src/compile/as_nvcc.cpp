@@ -52,19 +52,19 @@ PragmaWords words_for_pragmas(const Request& request, const LinkerWord& source, 
 
 }  // namespace
 
-CompilePlan plan_as_nvcc(const Probes& probes) {
-  const Request& request = probes.request;
+CompilePlan plan_as_nvcc(const Context& context) {
+  const Request& request = context.request;
   CompilePlan plan;
   for (std::size_t i = 0; i < request.link.words.size(); ++i) {
     const LinkerWord& source = request.link.words[i];
     if (source.language == Language::none) continue;
-    const PragmaWords pragmas = words_for_pragmas(request, source, probes.answers);
+    const PragmaWords pragmas = words_for_pragmas(request, source, context.answers);
     for (const Pragma& pragma : pragmas.in_force) plan.given.push_back(pragma.as_given());
 
     Command command = request.real_nvcc.value();
-    command.set["TMPDIR"] = probes.workspace.folder();
+    command.set["TMPDIR"] = context.workspace.folder();
     command.unset = {nvcc::flag_variables.begin(), nvcc::flag_variables.end()};
-    plan.objects[i] = probes.workspace.unique_path(with_suffix(source.text, ".o"));
+    plan.objects[i] = context.workspace.unique_path(with_suffix(source.text, ".o"));
     append(command.argv, pragmas.words);
     append(command.argv, without_replaced(request.as_nvcc->for_sources, pragmas.in_force));
     append(command.argv, {"-c", source.text, "-o", plan.objects[i]});

@@ -41,9 +41,9 @@ bool is_output_fit_for_nvcc(const std::string& path) {
 
 class Planner {
  public:
-  explicit Planner(const Probes& probes)
-      : request_(probes.request),
-        probes_(probes),
+  explicit Planner(const Context& context)
+      : request_(context.request),
+        context_(context),
         is_link_(request_.mode == Mode::link),
         lists_only_(request_.last_of({Effect::list_dependencies, Effect::list_user_dependencies}) !=
                     nullptr) {}
@@ -58,7 +58,7 @@ class Planner {
       add(word.text, i);
       removed.push_back({{i, 1}, {}});
     }
-    plan_.host = rest_for_host(probes_, removed);
+    plan_.host = rest_for_host(context_, removed);
     return std::move(plan_);
   }
 
@@ -66,12 +66,12 @@ class Planner {
   // Builds the part of the command that all sources share.
   void choose_tools(const std::string& source) {
     const Toolkit& toolkit = plan_.toolkit.emplace(require_toolkit(
-        {request_.options.toolkit, this_machine()}, probes_.answers, source + " needs nvcc to compile it"));
-    const Host& host = plan_.nvcc_host.emplace(choose_nvcc_host(probes_, source_.request, toolkit)).host;
-    const Probes about(request_, host, probes_.workspace, probes_.answers);
+        {request_.options.toolkit, this_machine()}, context_.answers, source + " needs nvcc to compile it"));
+    const Host& host = plan_.nvcc_host.emplace(choose_nvcc_host(context_, source_.request, toolkit)).host;
+    const Probes about(request_, host, context_.workspace, context_.answers);
     takes_side_names_ = !about.host_is_clang() && about.host_version() >= 11;
 
-    Nvcc nvcc(toolkit, probes_.workspace.folder(), probes_.workspace.folder());
+    Nvcc nvcc(toolkit, context_.workspace.folder(), context_.workspace.folder());
     nvcc.use_host(host);
     hide_choice_of_host(nvcc.command);
     plan_.job.files = std::move(nvcc.files);
@@ -89,10 +89,10 @@ class Planner {
     Command nvcc = nvcc_;
     hide_replaced_variables(nvcc, source_.pragmas);
     if (source_.has_pragmas) flags_.for_host.emplace_back("-Wno-unknown-pragmas");
-    append(nvcc.argv, architecture_flags(request, *plan_.toolkit, action() == "-dc", probes_.answers));
+    append(nvcc.argv, architecture_flags(request, *plan_.toolkit, action() == "-dc", context_.answers));
     for (const nvcc::Match& match : request.nvcc ? request.nvcc->for_compiling : std::vector<nvcc::Match>{}) {
       // To a toolkit that is older than an option such as -Wconversion, it is only gcc's.
-      if (!match.is_shared || has_option(*plan_.toolkit, match.option->long_name, probes_.answers)) {
+      if (!match.is_shared || has_option(*plan_.toolkit, match.option->long_name, context_.answers)) {
         append(nvcc.argv, match.words);
       }
     }
@@ -109,7 +109,7 @@ class Planner {
     compile.settings.programs = {plan_.nvcc_host->host.compiler};
     append(compile.settings.programs, compilers_of(*plan_.toolkit));
     for (const std::string& word : nvcc.argv) {
-      compile.settings.words.push_back(replace_all(word, probes_.workspace.folder(), ""));
+      compile.settings.words.push_back(replace_all(word, context_.workspace.folder(), ""));
     }
     append(compile.settings.words, flags_.for_host);
     append(compile.settings.words, {includes, is_relocatable() ? "-dc" : "-c"});
@@ -117,7 +117,7 @@ class Planner {
   }
 
   std::string write(std::string_view name, std::string text) {
-    return plan_.job.files.texts.emplace_back(probes_.workspace.unique_path(name), std::move(text)).first;
+    return plan_.job.files.texts.emplace_back(context_.workspace.unique_path(name), std::move(text)).first;
   }
 
   // Where the user wants the result: a file, or stdout if the name is empty.
@@ -210,7 +210,7 @@ class Planner {
 
     // In a response file, which nvcc passes on unread, no shell can get at -I and -D.
     append(argv, {"-Xcompiler", "@" + write("flags.rsp", to_response_file(flags))});
-    const std::string made = is_direct ? *destination : probes_.workspace.unique_path(object);
+    const std::string made = is_direct ? *destination : context_.workspace.unique_path(object);
     append(argv, {"-x", "cu", input});
     const Command without_action = nvcc;
     if (!flags_.for_preprocessed_text.empty()) {
@@ -234,7 +234,7 @@ class Planner {
       return;
     }
     if (rule.is_wanted && !lists_only_) {
-      const std::string list = probes_.workspace.unique_path("dependencies.d");
+      const std::string list = context_.workspace.unique_path("dependencies.d");
       append(argv, rule_flags());
       append(argv, {rule.has_system_headers ? "-MD" : "-MMD", "-MF", list});
       compile.deliveries.push_back(delivery_of_rule(list, compile, source, side_name));
@@ -247,7 +247,7 @@ class Planner {
   void add_preprocessing(const std::string& source, Command nvcc, Command lister, Compile compile,
                          const std::string& side_name) {
     const CudaFlags::Dependencies& rule = flags_.dependencies;
-    const std::string list = probes_.workspace.unique_path("dependencies.d");
+    const std::string list = context_.workspace.unique_path("dependencies.d");
     append(lister.argv, rule_flags());
     append(lister.argv, {rule.has_system_headers ? "-M" : "-MM", "-o", list});
 
@@ -279,7 +279,7 @@ class Planner {
   }
 
   const Request& request_;
-  const Probes& probes_;
+  const Context& context_;
   bool is_link_;
   bool lists_only_;
   bool takes_side_names_ = false;
@@ -291,22 +291,22 @@ class Planner {
 
 }  // namespace
 
-std::optional<Command> rest_for_host(const Probes& probes, const std::vector<Replacement>& cuda_sources) {
-  const Request& request = probes.request;
+std::optional<Command> rest_for_host(const Context& context, const std::vector<Replacement>& cuda_sources) {
+  const Request& request = context.request;
   if (request.mode == Mode::link) return std::nullopt;
-  if (cuda_sources.empty()) return probes.host.command(request.plain_arguments());
+  if (cuda_sources.empty()) return context.host.command(request.plain_arguments());
   const auto sources = std::ranges::count_if(
       request.link.words, [](const LinkerWord& word) { return word.language != Language::none; });
   if (sources > 1 && !request.link.output.empty())
     throw Error("cannot specify -o with -c, -S or -E and several sources");
   if (sources == std::ssize(cuda_sources)) return std::nullopt;
-  return probes.host.command(request.host_arguments(cuda_sources));
+  return context.host.command(request.host_arguments(cuda_sources));
 }
 
-CompilePlan plan_compiles(const Probes& probes) {
-  if (probes.request.as_nvcc) return plan_as_nvcc(probes);
-  const bool is_for_windows = probes.request.has_cuda_sources() && probes.host_is_for_windows();
-  return is_for_windows ? plan_compiles_for_windows(probes) : Planner(probes).plan();
+CompilePlan plan_compiles(const Context& context) {
+  if (context.request.as_nvcc) return plan_as_nvcc(context);
+  const bool is_for_windows = context.request.has_cuda_sources() && context.probes.host_is_for_windows();
+  return is_for_windows ? plan_compiles_for_windows(context) : Planner(context).plan();
 }
 
 }  // namespace gpu_ld

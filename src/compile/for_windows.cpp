@@ -25,11 +25,11 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void* = 
 )";
 }
 
-Architectures targets_for(const Probes& probes, const Toolkit& toolkit) {
-  Strings names = architectures_to_compile(probes.request, toolkit);
-  names = expand_all(names, supported_architectures(toolkit, probes.answers));
+Architectures targets_for(const Context& context, const Toolkit& toolkit) {
+  Strings names = architectures_to_compile(context.request, toolkit);
+  names = expand_all(names, supported_architectures(toolkit, context.answers));
   const Architectures targets = architectures_in(parse_architectures(names, &toolkit));
-  return targets.empty() ? Architectures{default_architecture(toolkit, probes.answers)} : targets;
+  return targets.empty() ? Architectures{default_architecture(toolkit, context.answers)} : targets;
 }
 
 std::optional<std::string> find_msvc(const Toolkit& toolkit) {
@@ -43,28 +43,28 @@ std::optional<std::string> find_msvc(const Toolkit& toolkit) {
 }
 
 // nvcc translates these for MSVC. The rest of gcc's flags would mean nothing to it.
-Command nvcc_with(const std::string& msvc, const Probes& probes, const Toolkit& toolkit) {
+Command nvcc_with(const std::string& msvc, const Context& context, const Toolkit& toolkit) {
   Command nvcc = Command::of(toolkit.nvcc(), {"-ccbin", msvc, "-x", "cu", "-dc"});
-  nvcc.set["TMPDIR"] = probes.workspace.folder();
-  for (const Architecture target : targets_for(probes, toolkit))
+  nvcc.set["TMPDIR"] = context.workspace.folder();
+  for (const Architecture target : targets_for(context, toolkit))
     nvcc.argv.push_back(
         fmt::format("-gencode=arch={0},code=[{1},{0}]", target.name("compute_"), target.name()));
-  for (const Argument& argument : probes.request.arguments) {
+  for (const Argument& argument : context.request.arguments) {
     const std::string flag =
         argument.words.empty() || !argument.is_compiler_flag() ? "" : argument.words.front();
     if (starts_with_any(flag, {"-D", "-U", "-I", "-isystem", "-include", "-std=c++"}) ||
         is_one_of(flag, {"-g", "-w", "-O0", "-O1", "-O2", "-O3"}))
       append(nvcc.argv, argument.words);
   }
-  if (probes.request.nvcc) {
-    for (const nvcc::Match& match : probes.request.nvcc->for_compiling) append(nvcc.argv, match.words);
+  if (context.request.nvcc) {
+    for (const nvcc::Match& match : context.request.nvcc->for_compiling) append(nvcc.argv, match.words);
   }
   return nvcc;
 }
 
-Command clang_with(const Host& clang, const Probes& probes, const Toolkit& toolkit, Files& files) {
+Command clang_with(const Host& clang, const Context& context, const Toolkit& toolkit, Files& files) {
   const std::string& prelude =
-      files.texts.emplace_back(probes.workspace.path("cuda_for_mingw.h"), prelude_for_clang()).first;
+      files.texts.emplace_back(context.workspace.path("cuda_for_mingw.h"), prelude_for_clang()).first;
   Strings arguments = {"--target=x86_64-w64-mingw32",
                        "--cuda-path=" + parent_of(toolkit.include),
                        "-Wno-unknown-cuda-version",
@@ -74,9 +74,9 @@ Command clang_with(const Host& clang, const Probes& probes, const Toolkit& toolk
                        toolkit.include,
                        "-include",
                        prelude};
-  for (const Architecture target : targets_for(probes, toolkit))
+  for (const Architecture target : targets_for(context, toolkit))
     arguments.push_back("--cuda-gpu-arch=" + target.name());
-  for (const Argument& argument : probes.request.arguments) {
+  for (const Argument& argument : context.request.arguments) {
     const bool is_for_c = argument.effect == Effect::standard && !contains(argument.value, "++");
     if (argument.is_compiler_flag() && !is_for_c && argument.effect != Effect::lto)
       append(arguments, argument.words);
@@ -88,11 +88,12 @@ Command clang_with(const Host& clang, const Probes& probes, const Toolkit& toolk
   return command;
 }
 
-Command compiler_for(const std::string& source, const Probes& probes, const Toolkit& toolkit, Files& files) {
-  if (const auto msvc = find_msvc(toolkit)) return nvcc_with(*msvc, probes, toolkit);
-  if (probes.host_is_clang()) return clang_with(probes.host, probes, toolkit, files);
+Command compiler_for(const std::string& source, const Context& context, const Toolkit& toolkit,
+                     Files& files) {
+  if (const auto msvc = find_msvc(toolkit)) return nvcc_with(*msvc, context, toolkit);
+  if (context.probes.host_is_clang()) return clang_with(context.host, context, toolkit, files);
   if (first_on_path("clang") && !leads_back_to_us("clang"))
-    return clang_with(find_host({}, "clang"), probes, toolkit, files);
+    return clang_with(find_host({}, "clang"), context, toolkit, files);
   throw Error(
       fmt::format("compiling {} for Windows takes MSVC's cl.exe or clang, and neither is on PATH", source),
       {"on Windows, nvcc works only with cl.exe: run this from Visual Studio's x64 Native Tools prompt",
@@ -101,8 +102,8 @@ Command compiler_for(const std::string& source, const Probes& probes, const Tool
 
 }  // namespace
 
-CompilePlan plan_compiles_for_windows(const Probes& probes) {
-  const Request& request = probes.request;
+CompilePlan plan_compiles_for_windows(const Context& context) {
+  const Request& request = context.request;
   const bool is_link = request.mode == Mode::link;
   CompilePlan plan;
   Command compiler;
@@ -122,11 +123,11 @@ CompilePlan plan_compiles_for_windows(const Probes& probes) {
     if (removed.empty()) {
       const std::string& named = request.options.toolkit;
       plan.toolkit = require_toolkit({runs_on_windows || has_nvcc(named) ? named : "", this_machine()},
-                                     probes.answers, source + " needs a toolkit to compile it");
-      compiler = compiler_for(source, probes, *plan.toolkit, plan.job.files);
+                                     context.answers, source + " needs a toolkit to compile it");
+      compiler = compiler_for(source, context, *plan.toolkit, plan.job.files);
     }
     const std::string object = with_suffix(file_name_of(source), ".o");
-    const std::string output = is_link                       ? probes.workspace.unique_path(object)
+    const std::string output = is_link                       ? context.workspace.unique_path(object)
                                : request.link.output.empty() ? object
                                                              : request.link.output;
     if (is_same_file(output, source)) throw Error(fmt::format("the output {} is also an input", source));
@@ -136,7 +137,7 @@ CompilePlan plan_compiles_for_windows(const Probes& probes) {
     if (is_link) plan.objects[i] = output;
     removed.push_back({{i, 1}, {}});
   }
-  plan.host = rest_for_host(probes, removed);
+  plan.host = rest_for_host(context, removed);
   return plan;
 }
 

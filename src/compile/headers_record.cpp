@@ -38,10 +38,10 @@ std::size_t place_of_output(const Command& compiler) {
 
 // Behind gcc the command is that of the compiler proper, which writes assembly. Under -pipe that goes to
 // stdout.
-Finished compile_behind_gcc(const Probes& probes, Command compiler) {
+Finished compile_behind_gcc(const Context& context, Command compiler) {
   const std::size_t place = place_of_output(compiler);
   const bool is_piped = compiler.argv[place] == "-";
-  if (is_piped) compiler.argv[place] = probes.workspace.path("piped.s");
+  if (is_piped) compiler.argv[place] = context.workspace.path("piped.s");
   const std::string output = compiler.argv[place];
   Finished finished = run_command(compiler, Capture::nothing);
   if (finished.status != 0) return finished;
@@ -72,9 +72,9 @@ bool records_headers(const Request& request) {
          request.last_of({preprocess, list_dependencies, list_user_dependencies, check_syntax}) == nullptr;
 }
 
-Finished compile_and_record_headers(const Probes& probes, const Command& command) {
-  const Request& request = probes.request;
-  if (request.wrapped) return compile_behind_gcc(probes, command);
+Finished compile_and_record_headers(const Context& context, const Command& command) {
+  const Request& request = context.request;
+  if (request.wrapped) return compile_behind_gcc(context, command);
 
   Finished finished = run_command(command, Capture::nothing);
   if (finished.status != 0) return finished;
@@ -83,7 +83,7 @@ Finished compile_and_record_headers(const Probes& probes, const Command& command
     const std::string usual =
         with_suffix(file_name_of(source.text), request.has(Effect::assemble) ? ".s" : ".o");
     add_record(request.link.output.empty() ? usual : request.link.output,
-               [&] { return probes.version_of_headers(source); });
+               [&] { return context.probes.version_of_headers(source); });
   }
   return finished;
 }

@@ -71,13 +71,13 @@ bool is_same_system(const std::string& machine, const std::string& other) {
   return !a.empty() && !b.empty() && a.front() == b.front() && is_one_of("linux", a) == is_one_of("linux", b);
 }
 
-std::optional<Host> newest_accepted(const Probes& probes, const Toolkit& toolkit) {
+std::optional<Host> newest_accepted(const Context& context, const Toolkit& toolkit) {
   std::optional<Host> newest;
   unsigned version = 0;
   for (const std::string& path : installed_compilers()) {
-    const Host host = find_host({}, path, probes.host.target_flags);
-    const Probes about(probes.request, host, probes.workspace, probes.answers);
-    if (about.host_version() <= version || !is_same_system(about.machine(), probes.machine()) ||
+    const Host host = find_host({}, path, context.host.target_flags);
+    const Probes about(context.request, host, context.workspace, context.answers);
+    if (about.host_version() <= version || !is_same_system(about.machine(), context.probes.machine()) ||
         !about.host_is_accepted_by(toolkit))
       continue;
     newest = host;
@@ -88,20 +88,20 @@ std::optional<Host> newest_accepted(const Probes& probes, const Toolkit& toolkit
 
 }  // namespace
 
-NvccHost choose_nvcc_host(const Probes& probes, const Request& for_source, const Toolkit& toolkit) {
+NvccHost choose_nvcc_host(const Context& context, const Request& for_source, const Toolkit& toolkit) {
   const std::string& named = for_source.options.host;
-  if (named != probes.request.options.host && !leads_back_to_us(named)) {
-    return {find_host({}, named, probes.host.target_flags), "-ccbin behind -wrapper names it"};
+  if (named != context.request.options.host && !leads_back_to_us(named)) {
+    return {find_host({}, named, context.host.target_flags), "-ccbin behind -wrapper names it"};
   }
-  if (!probes.request.options.host.empty()) return {probes.host, "--gpu-host or -ccbin names it"};
-  if (auto chosen = from_variables(probes.host.target_flags)) return std::move(*chosen);
-  if (waives_the_check(for_source) || probes.host_is_accepted_by(toolkit))
-    return {probes.host, "it is the host compiler"};
+  if (!context.request.options.host.empty()) return {context.host, "--gpu-host or -ccbin names it"};
+  if (auto chosen = from_variables(context.host.target_flags)) return std::move(*chosen);
+  if (waives_the_check(for_source) || context.probes.host_is_accepted_by(toolkit))
+    return {context.host, "it is the host compiler"};
   const std::string refusal = fmt::format("CUDA {} does not accept {} {}", toolkit.version.name(),
-                                          file_name_of(probes.host.name), probes.host_version());
-  if (auto other = newest_accepted(probes, toolkit))
+                                          file_name_of(context.host.name), context.probes.host_version());
+  if (auto other = newest_accepted(context, toolkit))
     return {std::move(*other), refusal + ", and this is the newest g++ that it does"};
-  return {probes.host, refusal + " for C++, nor any g++ on PATH", false};
+  return {context.host, refusal + " for C++, nor any g++ on PATH", false};
 }
 
 void hide_choice_of_host(Command& nvcc) {

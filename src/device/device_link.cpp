@@ -85,13 +85,13 @@ DeviceLink plan_new_stub(const ExistingLink& existing, const std::string& folder
   return link;
 }
 
-DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const Modules& modules,
+DeviceLink plan_device_link(const InputReader& reader, const Toolkit& toolkit, const Modules& modules,
                             const Architectures& targets, const LinkOptions& options, bool prunes,
                             const std::string& folder) {
-  const Request& request = inputs.request();
+  const Request& request = reader.inputs().request();
   DeviceLink link = with_stub_for(modules, targets, folder);
   link.why_plain = why_stub_does_not_fit(toolkit, link.stub.machine);
-  if (!link.why_plain.empty() && inputs.is_for_windows)
+  if (!link.why_plain.empty() && reader.inputs().is_for_windows)
     throw Error(fmt::format("cannot link device code for Windows, because {}", link.why_plain),
                 {"name another toolkit with --gpu-toolkit=DIR"});
   NvlinkRequest wanted{
@@ -108,12 +108,12 @@ DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const 
     link.linked_ids.emplace_back(selected->module->id);
     wanted.modules.push_back({selected->name(), selected->module, selected->object->cuda.host_info});
   }
-  Answers& answers = inputs.probes().answers;
+  Answers& answers = reader.context().answers;
   const bool has_choice = wanted.uses_lto() && is_lto_optional(wanted);
   wanted.avoids_lto = has_choice && (options.declines_lto || !find_libnvvm(toolkit));
-  Nvlink nvlink = plan_nvlink(toolkit, inputs.host(), answers, folder, wanted);
+  Nvlink nvlink = plan_nvlink(toolkit, reader.context().host, answers, folder, wanted);
   if (has_choice && !std::exchange(wanted.avoids_lto, true))
-    link.steps_without_lto = plan_nvlink(toolkit, inputs.host(), answers, folder, wanted).job.steps;
+    link.steps_without_lto = plan_nvlink(toolkit, reader.context().host, answers, folder, wanted).job.steps;
   link.job = std::move(nvlink.job);
   link.packing = std::move(nvlink.packing);
   link.images = std::move(nvlink.images);
@@ -127,7 +127,7 @@ DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const 
   link.why_uncached = why_uncached(request, options.flags);
   if (link.why_uncached.empty()) {
     link.tools = identity_of(nvlink.tools, answers);
-    if (!link.why_plain.empty()) link.tools += join(inputs.probes().host_identity(), "\n");
+    if (!link.why_plain.empty()) link.tools += join(reader.context().probes.host_identity(), "\n");
     link.key = key_of(link, link.job.files.objects);
   }
   return link;

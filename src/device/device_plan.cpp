@@ -41,20 +41,20 @@ std::vector<const Object*> links_replaced_by(const Modules& modules, const std::
 }
 
 // No two device links share a folder, nor do two tries at one link.
-std::string folder_for_link(const Inputs& inputs, std::size_t earlier_links) {
-  Workspace& workspace = inputs.probes().workspace;
-  return earlier_links == 0 && inputs.missed_by_nvlink.empty() ? workspace.folder()
-                                                               : workspace.unique_path("link");
+std::string folder_for_link(const InputReader& reader, std::size_t earlier_links) {
+  Workspace& workspace = reader.context().workspace;
+  return earlier_links == 0 && reader.inputs().missed_by_nvlink.empty() ? workspace.folder()
+                                                                        : workspace.unique_path("link");
 }
 
 // A library may wait for a later device link. A program may not.
-std::vector<Message> check_without_device_link(const Inputs& inputs, const Selection& selection) {
+std::vector<Message> check_without_device_link(const InputReader& reader, const Selection& selection) {
   Strings names;
   for (const SelectedModule& module : selection.modules) {
-    if (inputs.first_definer(inputs.symbol(module.module->register_symbol())) == nullptr)
+    if (reader.first_definer(reader.inputs().symbol(module.module->register_symbol())) == nullptr)
       names.push_back(module.name());
   }
-  if (names.empty() || inputs.request().makes_shared_library()) return {};
+  if (names.empty() || reader.inputs().request().makes_shared_library()) return {};
   return {refusal(
       fmt::format(
           "no device link on the line covers {}, and --gpu-no-device-link (-nodlink) forbids making one",
@@ -82,8 +82,9 @@ std::vector<TargetModule> constraints_of(const Modules& modules) {
 
 }  // namespace
 
-DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, const ToolkitChoice& choice,
-                            const Libraries& libraries, const Sharing& sharing) {
+DevicePlan plan_device_code(const InputReader& reader, const Selection& selection,
+                            const ToolkitChoice& choice, const Libraries& libraries, const Sharing& sharing) {
+  const Inputs& inputs = reader.inputs();
   const Request& request = inputs.request();
   Strings names = request.options.architectures;
   const Toolkit* toolkit = (selection.modules.empty() && !sharing.is_used()) || request.skips_device_link()
@@ -99,13 +100,13 @@ DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, co
   const bool yields = request.makes_shared_library() && !libraries.has_static_runtime;
   DevicePlan plan;
   if (request.skips_device_link()) {
-    for (const auto& [object, position] : find_device_links(inputs, selection.resolution))
+    for (const auto& [object, position] : find_device_links({reader, selection.resolution}))
       plan.existing_links.push_back({.object = object, .position = position});
-    plan.warnings = check_without_device_link(inputs, selection);
+    plan.warnings = check_without_device_link(reader, selection);
   } else if (!request.links_device_code_only()) {
     plan.existing_links = sharing.is_used()
-                              ? replace_existing_links(inputs, selection)
-                              : judge_existing_links(inputs, selection, choice, requested, yields);
+                              ? replace_existing_links(reader, selection)
+                              : judge_existing_links(reader, selection, choice, requested, yields);
   }
   for (const ExistingLink& link : plan.existing_links) {
     if (!link.was_wrong || link.object->origin.member) continue;
@@ -120,11 +121,11 @@ DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, co
   if (sharing.is_used()) groups.resize(1);
   append(plan.warnings, check_versions(inputs, choice, libraries.runtime_version, !groups.empty()));
   const bool has_one_image = groups.size() == 1 && groups.front().modules.size() == selection.modules.size();
-  const bool prunes_freely = has_one_image && !sharing.is_used() && may_prune(inputs, selection.resolution);
-  plan.drops_exported_kernels = !prunes_freely && !sharing.is_used() && must_prune(inputs, selection);
+  const bool prunes_freely = has_one_image && !sharing.is_used() && may_prune({reader, selection.resolution});
+  plan.drops_exported_kernels = !prunes_freely && !sharing.is_used() && must_prune(reader, selection);
 
   for (const auto& [own, replaced] : groups) {
-    const std::string folder = folder_for_link(inputs, plan.links.size());
+    const std::string folder = folder_for_link(reader, plan.links.size());
     if (replaced != nullptr && replaced->fate == ExistingLink::Fate::given_our_stub) {
       equip_for_sharing(plan.links.emplace_back(plan_new_stub(*replaced, folder)), inputs, own, sharing,
                         yields);
@@ -132,7 +133,7 @@ DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, co
     }
     Modules modules = own;
     for (const SelectedModule& module : sharing.modules) modules.push_back(&module);
-    const Supported supported{toolkit->name(), supported_architectures(*toolkit, inputs.probes().answers)};
+    const Supported supported{toolkit->name(), supported_architectures(*toolkit, reader.context().answers)};
     const bool inherits = replaced != nullptr && requested.empty() &&
                           std::ranges::all_of(replaced->targets, [&](Architecture target) {
                             return is_one_of(target.number, supported.numbers);
@@ -144,7 +145,7 @@ DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, co
     if (auto warning = check_thrust(modules, targets.chosen)) plan.warnings.push_back(std::move(*warning));
 
     const LinkOptions options = choose_link_options(request, links_replaced_by(own, plan.existing_links));
-    plan.links.push_back(plan_device_link(inputs, *toolkit, modules, targets.chosen, options,
+    plan.links.push_back(plan_device_link(reader, *toolkit, modules, targets.chosen, options,
                                           prunes_freely || plan.drops_exported_kernels, folder));
     equip_for_sharing(plan.links.back(), inputs, own, sharing, yields);
     add_targets(plan.targets, targets);

@@ -18,9 +18,14 @@ struct Objection {
 
 class Judge {
  public:
-  Judge(const Inputs& inputs, const Selection& selection, const ToolkitChoice& choice,
+  Judge(const InputReader& reader, const Selection& selection, const ToolkitChoice& choice,
         const Architectures& requested, bool yields)
-      : inputs_(inputs), selection_(selection), choice_(choice), requested_(requested), yields_(yields) {}
+      : reader_(reader),
+        inputs_(reader.inputs()),
+        selection_(selection),
+        choice_(choice),
+        requested_(requested),
+        yields_(yields) {}
 
   ExistingLink judge(const DeviceLinkOnLine& found) {
     const Object& link = *found.object;
@@ -130,7 +135,7 @@ class Judge {
   bool can_link_again(const Object& link, const Architectures& targets) const {
     const auto& toolkit = choice_.toolkit;
     if (!toolkit || toolkit->version.major < 12 || !can_be_taken_out(link)) return false;
-    const std::vector<unsigned> supported = supported_architectures(*toolkit, inputs_.probes().answers);
+    const std::vector<unsigned> supported = supported_architectures(*toolkit, reader_.context().answers);
     if (!std::ranges::all_of(targets,
                              [&](Architecture target) { return is_one_of(target.number, supported); }))
       return false;
@@ -185,7 +190,7 @@ class Judge {
       const SymbolId wrapper = inputs_.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id));
       if (cuda::is_device_runtime_id(id)) {
         if (!toolkit_has(wrapper)) return Objection{"it was made with another toolkit's cudadevrt"};
-      } else if (const Object* member = inputs_.first_definer(wrapper);
+      } else if (const Object* member = reader_.first_definer(wrapper);
                  member != nullptr && !member->is_shared()) {
         return Objection{
             .text = fmt::format("it lists {}, which clashes with another input", member->origin.name()),
@@ -304,6 +309,7 @@ class Judge {
     return kernels;
   }
 
+  const InputReader& reader_;
   const Inputs& inputs_;
   const Selection& selection_;
   const ToolkitChoice& choice_;
@@ -317,19 +323,19 @@ class Judge {
 
 }  // namespace
 
-std::vector<ExistingLink> judge_existing_links(const Inputs& inputs, const Selection& selection,
+std::vector<ExistingLink> judge_existing_links(const InputReader& reader, const Selection& selection,
                                                const ToolkitChoice& choice, const Architectures& requested,
                                                bool yields) {
   std::vector<ExistingLink> links;
-  Judge judge(inputs, selection, choice, requested, yields);
-  for (const DeviceLinkOnLine& link : find_device_links(inputs, selection.resolution))
+  Judge judge(reader, selection, choice, requested, yields);
+  for (const DeviceLinkOnLine& link : find_device_links({reader, selection.resolution}))
     links.push_back(judge.judge(link));
   return links;
 }
 
-std::vector<ExistingLink> replace_existing_links(const Inputs& inputs, const Selection& selection) {
+std::vector<ExistingLink> replace_existing_links(const InputReader& reader, const Selection& selection) {
   std::vector<ExistingLink> links;
-  for (const auto& [object, position] : find_device_links(inputs, selection.resolution)) {
+  for (const auto& [object, position] : find_device_links({reader, selection.resolution})) {
     links.push_back({.object = object,
                      .position = position,
                      .fate = Fate::made_again,

@@ -41,7 +41,8 @@ void mark_runtime(elf::NewObject& marks, unsigned major) {
 
 }  // namespace
 
-Seal plan_seal(const Inputs& inputs, const Selection& selection, const Toolkit& toolkit) {
+Seal plan_seal(const InputReader& reader, const Selection& selection, const Toolkit& toolkit) {
+  const Inputs& inputs = reader.inputs();
   Strings local;
   for (const std::string_view prefix : {cuda::wrapper_prefix, cuda::register_prefix, cuda::image_prefix}) {
     local.push_back(fmt::format("{}*", prefix));
@@ -72,9 +73,9 @@ Seal plan_seal(const Inputs& inputs, const Selection& selection, const Toolkit& 
     has_runtime = true;
   }
 
-  const std::string objcopy = inputs.probes().path_of_tool("objcopy");
+  const std::string objcopy = reader.context().probes.path_of_tool("objcopy");
   if (objcopy.empty()) throw Error("--gpu-seal needs objcopy, which is not on PATH", {"install binutils"});
-  Workspace& workspace = inputs.probes().workspace;
+  Workspace& workspace = reader.context().workspace;
   Seal seal{{}, device_runtime, workspace.path("sealed.o")};
   seal.job.files.texts = {{workspace.path("local.txt"), join(local, "\n") + "\n"},
                           {workspace.path("weak.txt"), join(weak, "\n") + "\n"}};

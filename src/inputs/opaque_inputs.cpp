@@ -7,25 +7,25 @@
 
 #include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/device_file.hpp"
-#include "gpu_ld/inputs/inputs.hpp"
+#include "gpu_ld/inputs/input_reader.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
 
 namespace gpu_ld {
 
-Inputs Inputs::with_opaque_ones(Depth depth) && {
+InputReader InputReader::with_opaque_ones(Depth depth) && {
   may_ask_host_ = true;
   if (depth == Depth::everything || request().options.extern_c) symbols_matter_ = true;
-  for (Input& input : sequence) {
+  for (Input& input : inputs_.sequence) {
     if (input.object == nullptr) continue;
     const bool was_bitcode = input.object->kind == Object::Kind::bitcode;
     input.object = &learn(input);
     // Bitcode that the host compiler cannot read may still be read by its linker, as rustc's is.
     has_opaque_input_ |= was_bitcode && input.object->kind == Object::Kind::foreign;
-    if (machine == 0 && !input.object->is_shared()) machine = input.object->machine;
+    if (inputs_.machine == 0 && !input.object->is_shared()) inputs_.machine = input.object->machine;
   }
   // -dlink writes an object even if it has no input of its own to take the processor from.
-  if (machine == 0 && request().links_device_code_only()) machine = machine_of_host();
-  for (Input& input : sequence) {
+  if (inputs_.machine == 0 && request().links_device_code_only()) inputs_.machine = machine_of_host();
+  for (Input& input : inputs_.sequence) {
     if (input.object != nullptr && input.object->kind == Object::Kind::device_file)
       input.object = &as_module(*input.object);
   }
@@ -37,7 +37,7 @@ Inputs Inputs::with_opaque_ones(Depth depth) && {
 
 // An input's symbols can change the plan if they can pull a member that concerns CUDA from an archive, or any
 // member, with needs of its own, into a CUDA link.
-bool Inputs::symbols_matter() const {
+bool InputReader::symbols_matter() const {
   if (symbols_matter_) return *symbols_matter_;
   const auto holds_cuda = [](const Input& input) {
     return input.object != nullptr && input.object->holds_cuda();
@@ -48,12 +48,12 @@ bool Inputs::symbols_matter() const {
   const auto is_users_archive = [](const Input& input) {
     return input.archive != nullptr && input.toolkit_library.empty();
   };
-  const bool may_pull = has_opaque_input_ || std::ranges::any_of(sequence, is_users_archive);
-  return symbols_matter_.emplace(may_pull && (std::ranges::any_of(sequence, holds_cuda) ||
-                                              std::ranges::any_of(archives(), concerns_cuda)));
+  const bool may_pull = has_opaque_input_ || std::ranges::any_of(inputs_.sequence, is_users_archive);
+  return symbols_matter_.emplace(may_pull && (std::ranges::any_of(inputs_.sequence, holds_cuda) ||
+                                              std::ranges::any_of(inputs_.archives(), concerns_cuda)));
 }
 
-const Object& Inputs::learn(const Input& input) const {
+const Object& InputReader::learn(const Input& input) const {
   const Object& object = *input.object;
   if (object.kind != Object::Kind::source) return readable(object);
   const LinkerWord& source = request().link.words[input.words.value().first];
@@ -62,47 +62,47 @@ const Object& Inputs::learn(const Input& input) const {
   }
   const auto compiled = probes().compile_source(source);
   if (!compiled) return object;
-  Object& learnt = files_->add_compiled(object, *compiled);
+  Object& learnt = files().add_compiled(object, *compiled);
   if (request().has_toolkit_headers && mentions_toolkit(learnt.bytes, false))
     learnt.headers_version = probes().version_of_headers(source);
   return readable(learnt);
 }
 
-std::uint16_t Inputs::machine_of_host() const {
-  if (is_for_windows) return coff::machine_x64;
+std::uint16_t InputReader::machine_of_host() const {
+  if (inputs_.is_for_windows) return coff::machine_x64;
   return probes().machine().starts_with("aarch64") ? EM_AARCH64 : EM_X86_64;
 }
 
-const Object& Inputs::as_module(const Object& file) {
-  if (machine == 0) machine = machine_of_host();
-  const std::string path = probes().workspace.unique_path(file.origin.file + ".o");
-  device_file::write_module(path, machine,
+const Object& InputReader::as_module(const Object& file) {
+  if (inputs_.machine == 0) inputs_.machine = machine_of_host();
+  const std::string path = context_->workspace.unique_path(file.origin.file + ".o");
+  device_file::write_module(path, inputs_.machine,
                             reading(file.origin.name(), [&] { return device_file::as_fatbin(file.bytes); }));
-  Object& module = files_->add_compiled(file, path);
+  Object& module = files().add_compiled(file, path);
   module.is_replaced = true;
   return module;
 }
 
-const Object& Inputs::for_mingw(const Object& object) const {
+const Object& InputReader::for_mingw(const Object& object) const {
   const auto [known, is_new] = readable_.try_emplace(&object, &object);
   if (const auto copy = is_new ? coff::without_msvc_libraries(object.contents) : std::nullopt) {
     const std::string path =
-        probes().workspace.unique_path(object.origin.member.value_or(object.origin.file) + ".o");
+        context_->workspace.unique_path(object.origin.member.value_or(object.origin.file) + ".o");
     write_file(path, *copy);
-    Object& changed = files_->add_compiled(object, path);
+    Object& changed = files().add_compiled(object, path);
     changed.is_replaced = true;
     known->second = &changed;
   }
   return *known->second;
 }
 
-const Object* Inputs::editable(const Object& member) const {
+const Object* InputReader::editable(const Object& member) const {
   const Object& named = member.as_named();
   const bool is_intermediate = named.has_gcc_lto || named.kind == Object::Kind::bitcode;
   if (!is_intermediate || member.is_replaced) return member.kind == Object::Kind::elf ? &member : nullptr;
   const auto path = probes().compile_intermediate_code(named.origin, named.bytes);
   if (!path) return nullptr;
-  Object& compiled = files_->add_compiled(named, *path);
+  Object& compiled = files().add_compiled(named, *path);
   compiled.is_replaced = true;
   compiled.has_gcc_lto = false;
   return readable_[&named] = &compiled;
@@ -110,16 +110,16 @@ const Object* Inputs::editable(const Object& member) const {
 
 // gcc can do LTO on one object with whole-program code, as it does under nvcc. It then merges the
 // constructors of all objects, in an order of its own, which linking our compiled form would change.
-bool Inputs::is_left_to_lto(const Object& compiled) const {
+bool InputReader::is_left_to_lto(const Object& compiled) const {
   const auto hides_cuda = [](const Input& input) {
     return input.object != nullptr && input.object->as_named().has_gcc_lto &&
            input.object->as_named().calls_cuda_registration;
   };
   return !compiled.origin.member && compiled.cuda.modules.empty() && compiled.cuda.images.empty() &&
-         compiled_.empty() && std::ranges::count_if(sequence, hides_cuda) == 1;
+         compiled_.empty() && std::ranges::count_if(inputs_.sequence, hides_cuda) == 1;
 }
 
-const Object& Inputs::readable(const Object& object) const {
+const Object& InputReader::readable(const Object& object) const {
   if (const auto known = readable_.find(&object); known != readable_.end()) return *known->second;
   if (may_ask_host_ && object.kind == Object::Kind::coff && !object.cuda.empty()) return for_mingw(object);
   // With gcc's -flto, CUDA code hides in top-level assembly, and two such objects clash on its label. So the
@@ -133,26 +133,26 @@ const Object& Inputs::readable(const Object& object) const {
     return *known->second;
   }
   if (const auto path = probes().compile_intermediate_code(object.origin, object.bytes)) {
-    Object& compiled = files_->add_compiled(object, *path);
+    Object& compiled = files().add_compiled(object, *path);
     compiled.is_replaced |= hides_cuda && !is_left_to_lto(compiled);
     compiled.has_gcc_lto = false;
     known->second = &compiled;
   } else if (!hides_cuda) {
-    known->second = &files_->keep({.origin = object.origin,
+    known->second = &files().keep({.origin = object.origin,
                                    .bytes = object.bytes,
                                    .original = &object.as_named(),
                                    .compiled = object.compiled});
   } else if (object.cuda.empty()) {
     throw Error(fmt::format("{} holds CUDA code compiled with gcc's -flto, which {} cannot read",
-                            object.origin.name(), host().name),
+                            object.origin.name(), context_->host.name),
                 {"link with the gcc that compiled it (--gpu-host=DRIVER), or compile it without -flto"});
   }
   return *known->second;
 }
 
-TraceRequest Inputs::trace_request() const {
-  TraceRequest trace{machine};
-  for (const Input& input : sequence) {
+TraceRequest InputReader::trace_request() const {
+  TraceRequest trace{inputs_.machine};
+  for (const Input& input : inputs_.sequence) {
     if (input.object == nullptr || !input.words) continue;
     if (!input.object->compiled.empty()) {
       trace.compiled.push_back({*input.words, {input.object->compiled}});
@@ -160,14 +160,15 @@ TraceRequest Inputs::trace_request() const {
       trace.compiled.push_back({*input.words, {}});
     }
   }
-  for (const Archive* archive : archives()) {
+  for (const Archive* archive : inputs_.archives()) {
     std::set<std::uint64_t> members;
     for (const auto& [symbol, member] : archive->index()) {
-      const std::string_view name = name_of(symbol);
+      const std::string_view name = inputs_.name_of(symbol);
       if (members.insert(member).second) trace.witnesses.emplace_back(name);
       // In the trial as in the real link, no module may pull an old device link from an archive, and through
       // it modules that nothing needs.
-      if (name.starts_with(cuda::register_prefix) && (!is_for_windows || machine == coff::machine_x64))
+      if (name.starts_with(cuda::register_prefix) &&
+          (!inputs_.is_for_windows || inputs_.machine == coff::machine_x64))
         trace.predefined.emplace_back(name);
     }
   }
@@ -176,10 +177,10 @@ TraceRequest Inputs::trace_request() const {
 
 // Whatever the linker takes joins the sequence as if it had been named. What we would have taken anyway is
 // the same Object, and is taken once.
-void Inputs::add_traced(const std::vector<Origin>& origins) {
+void InputReader::add_traced(const std::vector<Origin>& origins) {
   // GNU ld names the member of a thin archive by its own path.
   std::map<FileStatus::Id, const Object*> thin_members;
-  for (const Archive* archive : archives()) {
+  for (const Archive* archive : inputs_.archives()) {
     for (const Object* member : archive->is_thin() ? archive->members() : std::vector<const Object*>{}) {
       const auto status =
           status_of(path_join(parent_of(archive->path()), member->origin.member.value_or("")));
@@ -198,14 +199,14 @@ void Inputs::add_traced(const std::vector<Origin>& origins) {
     const auto add_object = [&](const Object* object) {
       if (object != nullptr) add({.name = origin.file, .object = &readable(*object)});
     };
-    const bool is_known = files_->is_open(origin.file);
+    const bool is_known = files().is_open(origin.file);
     const auto thin = thin_members.find(status_of(origin.file).value_or(FileStatus{}).id);
     if (!origin.member && thin != thin_members.end()) {
       add_object(thin->second);
       continue;
     }
     if (is_known && !origin.member) continue;
-    const Input input = open(origin.file);
+    const Input input = inputs_.open(origin.file);
     if (input.archive == nullptr) {
       if (input.object->holds_cuda()) add_object(input.object);
     } else if (origin.member && (is_known || !input.archive->modules().empty())) {

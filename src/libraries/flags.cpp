@@ -16,7 +16,9 @@ Strings folder_flags(const std::vector<Library>& libraries) {
 }
 
 // Reading libm is a twentieth of a small link, so it is left out where we can see that nothing needs it.
-bool may_need_libm(const Inputs& inputs, const Resolution& resolution) {
+bool may_need_libm(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
+  const Resolution& resolution = resolved.resolution;
   const Request& request = inputs.request();
   const auto is_unread = [](const Taken& taken) {
     // Bitcode does not list the calls that its compiler will make of operators.
@@ -26,7 +28,7 @@ bool may_need_libm(const Inputs& inputs, const Resolution& resolution) {
       std::ranges::any_of(resolution.taken, is_unread)) {
     return true;
   }
-  const auto path = inputs.search.find_file("libm.so.6");
+  const auto path = resolved.reader.search().find_file("libm.so.6");
   const Object* libm = path ? inputs.open(*path).object : nullptr;
   if (libm == nullptr || !libm->is_shared()) return true;
   // What comes before the line's own -lm is served by that.
@@ -44,10 +46,10 @@ bool may_need_libm(const Inputs& inputs, const Resolution& resolution) {
 }
 
 // Those that nvcc and g++ add. Since glibc 2.34 all but libm are empty.
-Strings c_libraries(const Inputs& inputs, const Resolution& resolution) {
-  const Request& request = inputs.request();
+Strings c_libraries(const ResolvedInputs& resolved) {
+  const Request& request = resolved.inputs.request();
   Strings libraries = {"-lrt", "-lpthread", "-ldl"};
-  if (may_need_libm(inputs, resolution)) libraries.emplace_back("-lm");
+  if (may_need_libm(resolved)) libraries.emplace_back("-lm");
   // Without the default libraries, those that the line names have already been searched.
   for (const LinkItem& item : request.link.items) {
     const bool is_runtime =
@@ -59,8 +61,9 @@ Strings c_libraries(const Inputs& inputs, const Resolution& resolution) {
 
 }  // namespace
 
-Strings library_flags(const Inputs& inputs, const Resolution& resolution,
-                      const std::vector<Library>& libraries, bool files_to_linker) {
+Strings library_flags(const ResolvedInputs& resolved, const std::vector<Library>& libraries,
+                      bool files_to_linker) {
+  const Inputs& inputs = resolved.inputs;
   const bool is_partial = !inputs.request().is_final();
   const bool is_final_elf = !is_partial && !inputs.is_for_windows;
   Strings files;
@@ -70,7 +73,7 @@ Strings library_flags(const Inputs& inputs, const Resolution& resolution,
   }
   if (is_final_elf && !libraries.empty()) {
     files.emplace_back("-Wl,--as-needed");
-    append(files, c_libraries(inputs, resolution));
+    append(files, c_libraries(resolved));
   }
 
   Strings flags = folder_flags(libraries);

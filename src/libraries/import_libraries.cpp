@@ -32,17 +32,17 @@ Strings candidates(const Inputs& inputs, const std::optional<Toolkit>& chosen, c
   return found;
 }
 
-void check_host(const Inputs& inputs, const Object& user) {
-  const std::string target = inputs.probes().machine();
-  if (!inputs.probes().host_is_for_windows()) {
+void check_host(const InputReader& reader, const Object& user) {
+  const std::string target = reader.context().probes.machine();
+  if (!reader.context().probes.host_is_for_windows()) {
     throw Error(fmt::format("{} is a Windows object, but {} does not link for Windows", user.origin.name(),
-                            inputs.host().name),
+                            reader.context().host.name),
                 {"name a MinGW compiler, such as --gpu-host=x86_64-w64-mingw32-gcc"});
   }
-  const int size = target.starts_with('i') || inputs.request().has(Effect::word_size_32) ? 32 : 64;
+  const int size = target.starts_with('i') || reader.inputs().request().has(Effect::word_size_32) ? 32 : 64;
   if (size == coff::word_size(user.machine)) return;
   throw Error(fmt::format("{} is {}-bit code, but {} links {}-bit programs", user.origin.name(),
-                          coff::word_size(user.machine), inputs.host().name, size),
+                          coff::word_size(user.machine), reader.context().host.name, size),
               {"compile and link with the same MinGW compiler"});
 }
 
@@ -96,12 +96,14 @@ std::string find_dll(const Inputs& inputs, const Library& library) {
 
 }  // namespace
 
-void check_windows_link(const Inputs& inputs, const Resolution& resolution) {
+void check_windows_link(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
+  const Resolution& resolution = resolved.resolution;
   const std::string& toolkit = inputs.request().options.toolkit;
   if (!toolkit.empty() && !is_folder(toolkit))
     throw Error(fmt::format("there is no CUDA toolkit in {}", toolkit));
   if (const Object* module = first_with_modules(resolution)) {
-    check_host(inputs, *module);
+    check_host(resolved.reader, *module);
     if (inputs.request().options.seal)
       throw Error("--gpu-seal cannot make a Windows object", {"make a DLL, or link the objects themselves"});
   }
@@ -114,9 +116,11 @@ void check_windows_link(const Inputs& inputs, const Resolution& resolution) {
   }
 }
 
-std::optional<std::string> locate_import_library(const Inputs& inputs, const std::optional<Toolkit>& toolkit,
+std::optional<std::string> locate_import_library(const InputReader& reader,
+                                                 const std::optional<Toolkit>& toolkit,
                                                  const std::string& library, const Need& need) {
-  check_host(inputs, *need.user);
+  const Inputs& inputs = reader.inputs();
+  check_host(reader, *need.user);
   const Strings found = candidates(inputs, toolkit, library);
   for (const std::string& path : found) {
     if (!inputs.is_compatible(path)) continue;
@@ -127,9 +131,10 @@ std::optional<std::string> locate_import_library(const Inputs& inputs, const std
   throw wrong_word_size(inputs, inputs.open(found.front()), *need.user);
 }
 
-std::optional<Library> fit_for_mingw(const Inputs& inputs, const Resolution& resolution, Library found) {
+std::optional<Library> fit_for_mingw(const ResolvedInputs& resolved, Library found) {
+  const Inputs& inputs = resolved.inputs;
   const bool needs_dll = needs_msvc_runtime(inputs, *inputs.open(found.path).archive, *found.for_symbol);
-  if (!needs_dll && resolution[*found.for_symbol].is_defined) return std::nullopt;
+  if (!needs_dll && resolved.resolution[*found.for_symbol].is_defined) return std::nullopt;
   if (needs_dll) {
     found.reason += fmt::format("; {} needs MSVC's runtime", file_name_of(found.path));
     found.path = find_dll(inputs, found);

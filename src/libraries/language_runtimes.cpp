@@ -9,8 +9,10 @@ bool is_llvm_openmp_symbol(std::string_view name) { return name.starts_with("__k
 bool is_gnu_openmp_symbol(std::string_view name) { return starts_with_any(name, {"GOMP_", "omp_"}); }
 
 // The symbols of a source may be unknown, so its language is reason enough.
-std::optional<std::string> why_needed(const Inputs& inputs, const Resolution& resolution, Language language,
+std::optional<std::string> why_needed(const ResolvedInputs& resolved, Language language,
                                       bool (*is_its_symbol)(std::string_view)) {
+  const Inputs& inputs = resolved.inputs;
+  const Resolution& resolution = resolved.resolution;
   for (const SymbolId symbol : resolution.undefined()) {
     const Object* user = resolution[symbol].user;
     if (user != nullptr && user->is_shared()) continue;
@@ -23,7 +25,8 @@ std::optional<std::string> why_needed(const Inputs& inputs, const Resolution& re
 }
 
 // A library of CUDA objects that plain gcc has linked, as cabal's are, does not name the C++ library.
-std::optional<std::string> why_library_needs_cxx(const Inputs& inputs, const Resolution& resolution) {
+std::optional<std::string> why_library_needs_cxx(const ResolvedInputs& resolved) {
+  const Resolution& resolution = resolved.resolution;
   for (const Taken& taken : resolution.taken) {
     const Object& library = *taken.object;
     if (!library.is_shared() || !library.is_cuda_library() ||
@@ -32,25 +35,26 @@ std::optional<std::string> why_library_needs_cxx(const Inputs& inputs, const Res
         }))
       continue;
     for (const Symbol& symbol : library.symbols) {
-      if (resolution[symbol.id].is_undefined() && is_cxx_runtime_symbol(inputs.name_of(symbol.id)))
-        return resolution.why_needed(symbol.id, inputs.symbols());
+      if (resolution[symbol.id].is_undefined() && is_cxx_runtime_symbol(resolved.inputs.name_of(symbol.id)))
+        return resolution.why_needed(symbol.id, resolved.inputs.symbols());
     }
   }
   return std::nullopt;
 }
 
-Strings fortran_flags(const Inputs& inputs) {
-  const bool needs_quadmath = inputs.request().is_static() && inputs.search.find_file("libquadmath.a");
+Strings fortran_flags(const InputReader& reader) {
+  const bool needs_quadmath =
+      reader.inputs().request().is_static() && reader.search().find_file("libquadmath.a");
   return needs_quadmath ? Strings{"-lgfortran", "-lquadmath"} : Strings{"-lgfortran"};
 }
 
-Strings libstdcxx_flags(const Inputs& inputs) {
-  const Request& request = inputs.request();
+Strings libstdcxx_flags(const InputReader& reader) {
+  const Request& request = reader.inputs().request();
   if (request.has(Effect::static_libstdcxx)) return {"-l:libstdc++.a"};
   // As g++ does. Left to gcc, libgcc_s is as-needed, for which GNU ld copies its whole symbol table.
-  const bool has_shared_libgcc = request.has_default_libraries() && !request.is_static() &&
-                                 !inputs.is_for_windows && !inputs.probes().host_is_clang() &&
-                                 !request.has(Effect::static_libgcc);
+  const bool has_shared_libgcc =
+      request.has_default_libraries() && !request.is_static() && !reader.inputs().is_for_windows &&
+      !reader.context().probes.host_is_clang() && !request.has(Effect::static_libgcc);
   return has_shared_libgcc ? Strings{"-lstdc++", "-lgcc_s"} : Strings{"-lstdc++"};
 }
 
@@ -68,40 +72,41 @@ bool is_cxx_runtime_symbol(std::string_view name) {
   return starts_with_any(name, {"S", "9__gnu_cxx", "10__cxxabiv1", "11__gnu_debug"});
 }
 
-std::vector<Library> language_runtimes(const Inputs& inputs, const Resolution& resolution) {
-  const Request& request = inputs.request();
+std::vector<Library> language_runtimes(const ResolvedInputs& resolved) {
+  const Request& request = resolved.inputs.request();
   std::vector<Library> libraries;
   // -fopenmp would also change how the sources on the line are compiled, so the library is named instead.
   if (request.last_of({Effect::openmp, Effect::openacc}) == nullptr || !request.has_default_libraries()) {
-    if (const auto reason = why_needed(inputs, resolution, Language::none, is_llvm_openmp_symbol)) {
+    if (const auto reason = why_needed(resolved, Language::none, is_llvm_openmp_symbol)) {
       // Only clang knows the folder of its own.
-      const bool asks_clang =
-          inputs.probes().host_is_clang() && !request.has_sources() && request.has_default_libraries();
+      const bool asks_clang = resolved.context.probes.host_is_clang() && !request.has_sources() &&
+                              request.has_default_libraries();
       libraries.push_back({"omp", "", *reason, true, true, {asks_clang ? "-fopenmp" : "-lomp"}});
-    } else if (const auto gnu = why_needed(inputs, resolution, Language::none, is_gnu_openmp_symbol)) {
+    } else if (const auto gnu = why_needed(resolved, Language::none, is_gnu_openmp_symbol)) {
       libraries.push_back({"gomp", "", *gnu, true, true, {"-lgomp"}});
     }
   }
-  const auto fortran = why_needed(inputs, resolution, Language::fortran, is_fortran_runtime_symbol);
-  if (fortran && !(request.has_default_libraries() && inputs.probes().host_adds_library("gfortran"))) {
-    libraries.push_back({"gfortran", "", *fortran, true, true, fortran_flags(inputs)});
+  const auto fortran = why_needed(resolved, Language::fortran, is_fortran_runtime_symbol);
+  if (fortran &&
+      !(request.has_default_libraries() && resolved.context.probes.host_adds_library("gfortran"))) {
+    libraries.push_back({"gfortran", "", *fortran, true, true, fortran_flags(resolved.reader)});
   }
-  auto cxx = why_needed(inputs, resolution, Language::cxx, is_cxx_runtime_symbol);
-  if (!cxx) cxx = why_library_needs_cxx(inputs, resolution);
-  if (cxx && !(request.has_default_libraries() && inputs.probes().host_adds_cxx_library())) {
+  auto cxx = why_needed(resolved, Language::cxx, is_cxx_runtime_symbol);
+  if (!cxx) cxx = why_library_needs_cxx(resolved);
+  if (cxx && !(request.has_default_libraries() && resolved.context.probes.host_adds_cxx_library())) {
     const bool uses_llvm = request.value_of(Effect::cxx_library) == "libc++";
     libraries.push_back({uses_llvm ? "c++" : "stdc++", "", *cxx, true, true,
-                         uses_llvm ? Strings{"-lc++"} : libstdcxx_flags(inputs)});
+                         uses_llvm ? Strings{"-lc++"} : libstdcxx_flags(resolved.reader)});
   }
   return libraries;
 }
 
-bool needs_compilers_runtime(const Inputs& inputs, const Resolution& resolution) {
-  for (SymbolId symbol = 0; symbol < resolution.states.size(); ++symbol) {
-    if (!resolution[symbol].has_static_user()) continue;
-    const std::string_view name = inputs.name_of(symbol);
+bool needs_compilers_runtime(const ResolvedInputs& resolved) {
+  for (SymbolId symbol = 0; symbol < resolved.resolution.states.size(); ++symbol) {
+    if (!resolved.resolution[symbol].has_static_user()) continue;
+    const std::string_view name = resolved.inputs.name_of(symbol);
     if (name.starts_with("GOACC_") || is_hpc_sdk_symbol(name)) return true;
-    if (inputs.request().nvcc && is_cxx_runtime_symbol(name)) return true;
+    if (resolved.inputs.request().nvcc && is_cxx_runtime_symbol(name)) return true;
   }
   return false;
 }

@@ -11,11 +11,12 @@ namespace {
 
 class Chooser {
  public:
-  Chooser(const Inputs& inputs, const Resolution& resolution, const ToolkitChoice& choice,
-          const LibraryNeeds& of_libraries, Libraries so_far)
-      : inputs_(inputs),
-        request_(inputs.request()),
-        resolution_(resolution),
+  Chooser(const ResolvedInputs& resolved, const ToolkitChoice& choice, const LibraryNeeds& of_libraries,
+          Libraries so_far)
+      : resolved_(resolved),
+        inputs_(resolved.inputs),
+        request_(resolved.context.request),
+        resolution_(resolved.resolution),
         choice_(choice),
         of_libraries_(of_libraries),
         result_(std::move(so_far)) {
@@ -23,9 +24,9 @@ class Chooser {
   }
 
   Libraries choose() && {
-    if (inputs_.is_for_windows) check_windows_link(inputs_, resolution_);
+    if (inputs_.is_for_windows) check_windows_link(resolved_);
     if (request_.is_final()) {
-      needs_ = find_needs(inputs_, resolution_);
+      needs_ = find_needs(resolved_);
       if (inputs_.is_for_windows) add_needs_of_stub();
       if (result_.concern != Concern::cuda) result_.concern = std::max(result_.concern, concern_of_needs());
       if (result_.concern == Concern::cuda) add_what_is_missing();
@@ -57,7 +58,7 @@ class Chooser {
       return library_for(need, libraries_of(*need.family)).has_value();
     };
     const bool shares_code = !of_libraries_.with_code.empty() || !of_libraries_.joined.empty();
-    if (shares_code || is_plainly_cuda(inputs_, resolution_) || std::ranges::any_of(needs_, is_in_toolkit) ||
+    if (shares_code || is_plainly_cuda(resolved_) || std::ranges::any_of(needs_, is_in_toolkit) ||
         !driver_stubs().empty())
       return Concern::cuda;
     const bool is_doubtful = !needs_.empty() || (!inputs_.is_for_windows && lacks_toolkit_library(inputs_));
@@ -70,13 +71,14 @@ class Chooser {
   }
 
   std::optional<std::string> locate(const std::string& library, const Need& need) {
-    if (inputs_.is_for_windows) return locate_import_library(inputs_, choice_.toolkit, library, need);
+    if (inputs_.is_for_windows)
+      return locate_import_library(resolved_.reader, choice_.toolkit, library, need);
     if (const Input* input = named_library(inputs_, library)) return input->name;
     if (auto sibling = locate_sibling(inputs_, need.user, library)) return sibling;
     const auto [place, is_new] = located_.try_emplace({library, need.prefers_static});
     if (is_new) {
-      place->second =
-          locate_library(inputs_, choice_.toolkit, library, need.prefers_static, request_.is_static());
+      place->second = locate_library(resolved_.reader, choice_.toolkit, library, need.prefers_static,
+                                     request_.is_static());
     }
     return place->second;
   }
@@ -108,8 +110,7 @@ class Chooser {
     if (!is_settled() || std::ranges::any_of(result_.chosen, was_tried)) return;
     auto library = library_for(need, candidates);
     if (!library) return;
-    if (inputs_.is_for_windows)
-      return list_once(fit_for_mingw(inputs_, resolution_, *library), library->path);
+    if (inputs_.is_for_windows) return list_once(fit_for_mingw(resolved_, *library), library->path);
     if (named_library(inputs_, library->name) != nullptr)
       library->reason += ", and the line names it too early";
     add(std::move(*library));
@@ -143,7 +144,7 @@ class Chooser {
   std::vector<Library> driver_stubs() const {
     std::vector<Library> stubs;
     for (const auto& [name, user] : of_libraries_.drivers) {
-      const auto path = locate_library(inputs_, choice_.toolkit, name, false, true);
+      const auto path = locate_library(resolved_.reader, choice_.toolkit, name, false, true);
       if (path && !request_.makes_shared_library())
         stubs.push_back(
             {name, *path, fmt::format("{} needs it, and this machine has no driver", user), true});
@@ -154,7 +155,8 @@ class Chooser {
   void supply_named_libraries() {
     if (inputs_.is_for_windows) return;
     for (std::size_t position = 0; choice_.toolkit && position < inputs_.sequence.size(); ++position) {
-      if (auto library = supply_from_toolkit(inputs_, *choice_.toolkit, inputs_.sequence[position])) {
+      if (auto library =
+              supply_from_toolkit(resolved_.reader, *choice_.toolkit, inputs_.sequence[position])) {
         add(std::move(*library), position);
       }
     }
@@ -171,7 +173,7 @@ class Chooser {
       };
       if (std::ranges::none_of(result_.chosen, is_added)) result_.chosen.push_back(std::move(stub));
     }
-    if (const auto path = locate_library(inputs_, choice_.toolkit, "cudadevrt", true, true)) {
+    if (const auto path = locate_library(resolved_.reader, choice_.toolkit, "cudadevrt", true, true)) {
       result_.chosen.push_back(Library::device_runtime(*path));
     }
     if (choice_.toolkit) result_.runtime_version = {choice_.toolkit->version.major};
@@ -186,7 +188,7 @@ class Chooser {
     const Object* user = is_named && !named->is_missing() ? nullptr : user_of_device_runtime(resolution_);
     if (first_with_modules(resolution_) == nullptr || (user == nullptr && !(is_named && named->is_missing())))
       return;
-    const auto path = locate_import_library(inputs_, choice_.toolkit, "cudadevrt",
+    const auto path = locate_import_library(resolved_.reader, choice_.toolkit, "cudadevrt",
                                             {.user = first_with_modules(resolution_)});
     if (!path) return;
     Library library = Library::device_runtime(*path);
@@ -237,7 +239,7 @@ class Chooser {
                                            : "static, as under nvcc";
     result_.has_static_runtime = !is_shared;
     if (is_shared && request_.is_static()) throw Error("--gpu-cudart=shared does not go with -static");
-    const auto path = locate_library(inputs_, choice_.toolkit, "cudart", !is_shared, true);
+    const auto path = locate_library(resolved_.reader, choice_.toolkit, "cudart", !is_shared, true);
     if (!path) {
       throw Error(
           fmt::format("{} has no {} for {}", toolkit.name(),
@@ -251,11 +253,10 @@ class Chooser {
 
   // Lists the libraries that bring no needs for us to meet: the line's own, and those of the languages.
   void finish() {
-    if (first_with_cuda(resolution_) != nullptr || needs_compilers_runtime(inputs_, resolution_)) {
+    if (first_with_cuda(resolution_) != nullptr || needs_compilers_runtime(resolved_)) {
       result_.concern = Concern::cuda;
     }
-    if (result_.concern == Concern::none && may_fail_for_cuda(inputs_, resolution_))
-      result_.concern = Concern::possible;
+    if (result_.concern == Concern::none && may_fail_for_cuda(resolved_)) result_.concern = Concern::possible;
     if (result_.concern != Concern::cuda || !request_.is_final()) return;
     for (const Input& input : inputs_.sequence) {
       if (input.toolkit_library.empty() || input.is_missing() || input.is_added) continue;
@@ -263,7 +264,7 @@ class Chooser {
       result_.chosen.push_back(
           {input.toolkit_library, input.name, "named on the command line", input.archive == nullptr, false});
     }
-    append(result_.chosen, language_runtimes(inputs_, resolution_));
+    append(result_.chosen, language_runtimes(resolved_));
     note_runtime_in_use();
   }
 
@@ -272,7 +273,7 @@ class Chooser {
     const auto runtime = std::ranges::find(result_.chosen, "cudadevrt", &Library::name);
     if (runtime != result_.chosen.end()) std::rotate(result_.chosen.begin(), runtime, runtime + 1);
     if (request_.is_final() && first_with_modules(resolution_) != nullptr)
-      append(result_.chosen, language_runtimes(inputs_, resolution_));
+      append(result_.chosen, language_runtimes(resolved_));
   }
 
   // The runtime that serves the output need not be the toolkit's: the line may name one, a folder of the line
@@ -290,6 +291,7 @@ class Chooser {
         .is_sealed = runtime->cuda.is_sealed};
   }
 
+  const ResolvedInputs resolved_;
   const Inputs& inputs_;
   const Request& request_;
   const Resolution& resolution_;
@@ -302,9 +304,9 @@ class Chooser {
 
 }  // namespace
 
-Libraries choose_libraries(const Inputs& inputs, const Resolution& resolution, const ToolkitChoice& choice,
+Libraries choose_libraries(const ResolvedInputs& resolved, const ToolkitChoice& choice,
                            const LibraryNeeds& of_libraries, Libraries so_far) {
-  return Chooser(inputs, resolution, choice, of_libraries, std::move(so_far)).choose();
+  return Chooser(resolved, choice, of_libraries, std::move(so_far)).choose();
 }
 
 }  // namespace gpu_ld

@@ -15,23 +15,25 @@ bool is_left_to_loader(const Inputs& inputs, const Need& need) {
          std::ranges::any_of(need.user->needed_libraries(), is_of_family);
 }
 
-bool uses_named_library(const Inputs& inputs, const Resolution& resolution) {
+bool uses_named_library(const ResolvedInputs& resolved) {
+  const Resolution& resolution = resolved.resolution;
   return std::ranges::any_of(resolution.taken, [&](const Taken& taken) {
     const auto is_used = [&](const Symbol& symbol) {
       return resolution[symbol.id].has_static_user() && resolution[symbol.id].definer == taken.object &&
-             family_of_symbol(inputs.name_of(symbol.id)) != nullptr;
+             family_of_symbol(resolved.inputs.name_of(symbol.id)) != nullptr;
     };
-    return !inputs.sequence[taken.position].toolkit_library.empty() &&
+    return !resolved.inputs.sequence[taken.position].toolkit_library.empty() &&
            std::ranges::any_of(taken.object->symbols, is_used);
   });
 }
 
 }  // namespace
 
-std::vector<Need> find_needs(const Inputs& inputs, const Resolution& resolution) {
+std::vector<Need> find_needs(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
   std::vector<Need> needs;
-  for (SymbolId symbol = 0; symbol < resolution.states.size(); ++symbol) {
-    const Resolution::State& state = resolution.states[symbol];
+  for (SymbolId symbol = 0; symbol < resolved.resolution.states.size(); ++symbol) {
+    const Resolution::State& state = resolved.resolution.states[symbol];
     if (inputs.is_for_windows ? state.user == nullptr : !state.is_undefined()) continue;
     const Family* family = family_of_symbol(coff::undecorated(inputs.name_of(symbol), inputs.machine));
     if (family == nullptr) continue;
@@ -70,15 +72,16 @@ bool lacks_toolkit_library(const Inputs& inputs) {
   });
 }
 
-bool is_plainly_cuda(const Inputs& inputs, const Resolution& resolution) {
-  if (inputs.is_for_windows) return first_with_modules(resolution) != nullptr;
+bool is_plainly_cuda(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
+  if (inputs.is_for_windows) return first_with_modules(resolved.resolution) != nullptr;
   // nvcc would find any library that lies in the toolkit's folders.
   const auto is_not_found = [&](const Input& input) {
-    return input.is_missing() && !inputs.search.is_surely_of_libc(input.name);
+    return input.is_missing() && !resolved.reader.search().is_surely_of_libc(input.name);
   };
   if (inputs.request().as_nvcc && std::ranges::any_of(inputs.sequence, is_not_found)) return true;
-  return first_with_cuda(resolution) != nullptr || (inputs.request().nvcc && lacks_toolkit_library(inputs)) ||
-         uses_named_library(inputs, resolution);
+  return first_with_cuda(resolved.resolution) != nullptr ||
+         (inputs.request().nvcc && lacks_toolkit_library(inputs)) || uses_named_library(resolved);
 }
 
 }  // namespace gpu_ld

@@ -31,11 +31,12 @@ std::optional<Message> explain_removed(const std::string& need, std::string_view
 }
 
 std::optional<Message> explain_not_installed(const std::string& need, const Family& family,
-                                             const Inputs& inputs, const Toolkit& toolkit, bool is_static) {
+                                             const InputReader& reader, const Toolkit& toolkit,
+                                             bool is_static) {
   const std::string library = family.names().front();
   const bool has_shared =
       toolkit.find_library(fmt::format("lib{}.so*", library)) ||
-      (ships_apart_from_toolkit(library) && inputs.search.find_file(fmt::format("lib{}.so", library)));
+      (ships_apart_from_toolkit(library) && reader.search().find_file(fmt::format("lib{}.so", library)));
   if (toolkit.find_library(fmt::format("lib{}_static.a", library)) || (has_shared && !is_static)) {
     return std::nullopt;
   }
@@ -46,18 +47,20 @@ std::optional<Message> explain_not_installed(const std::string& need, const Fami
 
 }  // namespace
 
-std::optional<Message> explain_missing_symbol(const Inputs& inputs, const Resolution& resolution,
+std::optional<Message> explain_missing_symbol(const ResolvedInputs& resolved,
                                               const std::optional<Toolkit>& toolkit,
                                               const Libraries& libraries, SymbolId symbol) {
+  const Inputs& inputs = resolved.inputs;
   const std::string_view name = inputs.name_of(symbol);
   const Family* family = family_of_symbol(name);
   if (family == nullptr) return std::nullopt;
-  const std::string need = resolution.why_needed(symbol, inputs.symbols());
+  const std::string need = resolved.resolution.why_needed(symbol, inputs.symbols());
   if (!toolkit) {
     return no_toolkit_error(fmt::format("{}, which looks like a part of {}", need, family->title)).message();
   }
   const bool is_static = inputs.request().is_static() || works_only_when_static(name);
-  if (!family->is_runtime()) return explain_not_installed(need, *family, inputs, *toolkit, is_static);
+  if (!family->is_runtime())
+    return explain_not_installed(need, *family, resolved.reader, *toolkit, is_static);
   if (inputs.request().options.cudart == Cudart::none &&
       std::ranges::none_of(libraries.chosen, &Library::is_cudart)) {
     return Message{fmt::format("{}, but --gpu-cudart=none leaves out the CUDA runtime", need),
@@ -66,17 +69,16 @@ std::optional<Message> explain_missing_symbol(const Inputs& inputs, const Resolu
   return explain_removed(need, name, *toolkit);
 }
 
-Message explain_missing_library(const Inputs& inputs, const Resolution& resolution,
-                                const std::optional<Toolkit>& toolkit, const Libraries& libraries,
-                                const Input& input) {
-  if (libraries.concern != Concern::cuda && find_needs(inputs, resolution).empty()) {
+Message explain_missing_library(const ResolvedInputs& resolved, const std::optional<Toolkit>& toolkit,
+                                const Libraries& libraries, const Input& input) {
+  if (libraries.concern != Concern::cuda && find_needs(resolved).empty()) {
     return {fmt::format("-l{} was not found, and nothing in this link seems to use it", input.name),
             {"leave it out: gpu-ld adds the CUDA libraries that a link needs"}};
   }
   if (!toolkit) return no_toolkit_error("the line names -l" + input.name).message();
   if (toolkit->find_library(fmt::format("lib{}.so*", input.name))) {
-    const char* why = inputs.request().is_final() ? "the line asks for a static one"
-                                                  : "an object from -r can hold only static ones";
+    const char* why = resolved.inputs.request().is_final() ? "the line asks for a static one"
+                                                           : "an object from -r can hold only static ones";
     return {
         fmt::format("lib{} is a shared library, and {}", input.name, why),
         {fmt::format("leave -l{} out; gpu-ld adds it to the link of a program that needs it", input.name)}};
@@ -85,23 +87,24 @@ Message explain_missing_library(const Inputs& inputs, const Resolution& resoluti
           {how_to_install(family_of_library(input.toolkit_library), contains(input.name, "_static"))}};
 }
 
-bool may_fail_for_cuda(const Inputs& inputs, const Resolution& resolution) {
+bool may_fail_for_cuda(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
   const auto is_users_library = [](const Input& input) {
     return input.toolkit_library.empty() && input.object != nullptr && input.object->is_cuda_library();
   };
-  if (std::ranges::any_of(inputs.sequence, is_users_library) || has_cuda_twin(inputs, resolution))
-    return true;
+  if (std::ranges::any_of(inputs.sequence, is_users_library) || has_cuda_twin(resolved)) return true;
 
   // Looking into archives is slow, so it waits for a C++ name that the compiler's own libraries will not
   // have.
   const auto is_lost = [&](SymbolId symbol) {
     const std::string_view name = inputs.name_of(symbol);
-    return name.starts_with("_Z") && resolution[symbol].has_static_user() && !is_cxx_runtime_symbol(name);
+    return name.starts_with("_Z") && resolved.resolution[symbol].has_static_user() &&
+           !is_cxx_runtime_symbol(name);
   };
   const auto holds_cuda = [](const Archive* archive) {
     return archive->involvement() == Archive::Involvement::holds_cuda;
   };
-  return std::ranges::any_of(resolution.undefined(), is_lost) &&
+  return std::ranges::any_of(resolved.resolution.undefined(), is_lost) &&
          std::ranges::any_of(inputs.archives(), holds_cuda);
 }
 

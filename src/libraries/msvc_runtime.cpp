@@ -54,9 +54,10 @@ constexpr auto runtime_parts = std::to_array<Part>({
 
 }  // namespace
 
-std::optional<MsvcParts> supply_msvc_parts(const Inputs& inputs, const Resolution& resolution) {
+std::optional<MsvcParts> supply_msvc_parts(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
   if (inputs.machine != coff::machine_x64 || !inputs.request().is_final() ||
-      first_with_cuda(resolution) == nullptr)
+      first_with_cuda(resolved.resolution) == nullptr)
     return std::nullopt;
   MsvcParts supplied;
   std::string source;
@@ -64,7 +65,8 @@ std::optional<MsvcParts> supply_msvc_parts(const Inputs& inputs, const Resolutio
     std::string labels;
     for (const std::string& name : split(names, " ")) {
       const auto symbol = inputs.symbols().find(name);
-      if (!symbol || !resolution[*symbol].is_undefined() || inputs.default_libraries_define(*symbol))
+      if (!symbol || !resolved.resolution[*symbol].is_undefined() ||
+          resolved.reader.default_libraries_define(*symbol))
         continue;
       supplied.names.push_back(name);
       // Old assemblers know no quotes.
@@ -73,7 +75,7 @@ std::optional<MsvcParts> supply_msvc_parts(const Inputs& inputs, const Resolutio
     if (!labels.empty()) source += fmt::format("{}\n.balign 8\n{}{}\n", section, labels, definition);
   }
   if (source.empty()) return std::nullopt;
-  supplied.object = inputs.probes().assemble(source);
+  supplied.object = resolved.context.probes.assemble(source);
   return supplied;
 }
 

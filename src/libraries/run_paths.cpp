@@ -27,10 +27,10 @@ std::optional<std::string> run_path_for(const std::string& library) {
 bool has_empty_entry(const RunPath& path) { return contains(fmt::format(":{}:", path.list), "::"); }
 
 // GNU's linkers take the run path from this variable, but only if the line gives none.
-std::string inherited_run_path(const Probes& probes) {
+std::string inherited_run_path(const Context& context) {
   std::string list = variable("LD_RUN_PATH");
-  if (list.empty() || !probes.request.link.run_paths.empty()) return {};
-  return is_one_of(probes.linker(), {Linker::bfd, Linker::gold}) ? list : "";
+  if (list.empty() || !context.request.link.run_paths.empty()) return {};
+  return is_one_of(context.probes.linker(), {Linker::bfd, Linker::gold}) ? list : "";
 }
 
 // pip builds a wheel with a toolkit that it has installed there. Once that is gone, anyone may create the
@@ -51,8 +51,8 @@ bool has_loadable_stub_of_driver(const std::string& folder) {
 
 }  // namespace
 
-RunPaths plan_run_paths(const Probes& probes, const std::vector<Library>& libraries) {
-  const std::vector<RunPath>& theirs = probes.request.link.run_paths;
+RunPaths plan_run_paths(const Context& context, const std::vector<Library>& libraries) {
+  const std::vector<RunPath>& theirs = context.request.link.run_paths;
   RunPaths plan;
   Strings known;
   for (const RunPath& path : theirs) append(known, split(path.list, ":"));
@@ -65,7 +65,7 @@ RunPaths plan_run_paths(const Probes& probes, const std::vector<Library>& librar
 
   Strings ours;
   for (const Library& library : libraries) {
-    const bool is_wanted = library.is_shared_file() && !probes.request.options.no_rpath;
+    const bool is_wanted = library.is_shared_file() && !context.request.options.no_rpath;
     const auto folder = is_wanted ? run_path_for(library.path) : std::nullopt;
     if (!folder || is_one_of(*folder, known) || is_in_temporary_folder(*folder)) continue;
     known.push_back(*folder);
@@ -87,7 +87,7 @@ RunPaths plan_run_paths(const Probes& probes, const std::vector<Library>& librar
     for (const std::string& folder : std::exchange(ours, {})) append(words, {"-rpath", folder});
     if (!path.list.empty()) append(words, {"-rpath", path.list});
   }
-  if (const std::string inherited = inherited_run_path(probes); !inherited.empty())
+  if (const std::string inherited = inherited_run_path(context); !inherited.empty())
     append(plan.flags, linker_option("-rpath", inherited));
   for (const std::string& folder : ours) append(plan.flags, linker_option("-rpath", folder));
   return plan;

@@ -13,8 +13,10 @@ constexpr auto options = "protect_shadow_gap=0\0\0\0\0"sv;
 
 }  // namespace
 
-std::vector<Message> check_runtime_hazards(const Inputs& inputs, const Resolution& resolution,
+std::vector<Message> check_runtime_hazards(const ResolvedInputs& resolved,
                                            const std::vector<Library>& libraries) {
+  const Inputs& inputs = resolved.inputs;
+  const Resolution& resolution = resolved.resolution;
   std::vector<Message> findings;
   // The runtime is on every CUDA line, but the linker takes it only if something calls it.
   const auto is_runtime = [](const Object& object) { return object.toolkit_library == "cudart"; };
@@ -46,11 +48,12 @@ std::vector<Message> check_runtime_hazards(const Inputs& inputs, const Resolutio
   return findings;
 }
 
-SanitizerOptions plan_sanitizer_options(const Inputs& inputs, const Resolution& resolution) {
+SanitizerOptions plan_sanitizer_options(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
   const Request& request = inputs.request();
-  const auto state_of = [&](const char* name) { return resolution[inputs.symbol(name)]; };
+  const auto state_of = [&](const char* name) { return resolved.resolution[inputs.symbol(name)]; };
   const auto file_defining = [&](const char* name) {
-    const Object* definer = inputs.first_definer(inputs.symbol(name));
+    const Object* definer = resolved.reader.first_definer(inputs.symbol(name));
     return definer != nullptr ? definer->origin.file : "";
   };
   if (request.makes_shared_library() ||

@@ -16,12 +16,11 @@ CudaVersion newest_version_in(const Object& object) {
   return newest;
 }
 
-std::vector<Build> read_builds(const Inputs& inputs, const Resolution& resolution,
-                               std::vector<const Object*> objects) {
-  for (const Taken& taken : resolution.taken) {
+std::vector<Build> read_builds(const ResolvedInputs& resolved, std::vector<const Object*> objects) {
+  for (const Taken& taken : resolved.resolution.taken) {
     // An old device link may be replaced, and the toolkit's own libraries say nothing of the user's build.
-    if (taken.object->cuda.empty() || taken.object->is_pure_device_link(inputs.symbols())) continue;
-    if (!taken.object->origin.member || inputs.sequence[taken.position].toolkit_library.empty()) {
+    if (taken.object->cuda.empty() || taken.object->is_pure_device_link(resolved.inputs.symbols())) continue;
+    if (!taken.object->origin.member || resolved.inputs.sequence[taken.position].toolkit_library.empty()) {
       objects.push_back(taken.object);
     }
   }
@@ -41,7 +40,7 @@ std::vector<Build> read_builds(const Inputs& inputs, const Resolution& resolutio
     return hasher.digest();
   };
   const Strings names = split(
-      objects.size() < many ? read() : inputs.probes().answers.recall({"versions", digest()}, read), " ");
+      objects.size() < many ? read() : resolved.context.answers.recall({"versions", digest()}, read), " ");
 
   std::vector<Build> builds;
   for (std::size_t i = 0; i < objects.size(); ++i) {
@@ -51,10 +50,10 @@ std::vector<Build> read_builds(const Inputs& inputs, const Resolution& resolutio
   return builds;
 }
 
-Strings folders_of_link(const Inputs& inputs) {
-  Strings folders = inputs.request().link.driver_folders;
-  append(folders, inputs.probes().library_folders());
-  append(folders, inputs.request().link.linker_folders);
+Strings folders_of_link(const InputReader& reader) {
+  Strings folders = reader.inputs().request().link.driver_folders;
+  append(folders, reader.context().probes.library_folders());
+  append(folders, reader.inputs().request().link.linker_folders);
   return folders;
 }
 
@@ -102,36 +101,36 @@ std::optional<unsigned> major_version_of_runtime(const Inputs& inputs, const Obj
   return std::max(13U, toolkit ? toolkit->version.major : 0);
 }
 
-bool wants_toolkit(const Inputs& inputs, const Resolution& resolution) {
+bool wants_toolkit(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
   const Request& request = inputs.request();
   // From Linux, the import libraries are in another toolkit than the one that we can run.
   if (inputs.is_for_windows && !runs_on_windows)
-    return request.has_device_link() && first_with_modules(resolution) != nullptr;
-  if (request.is_final())
-    return is_plainly_cuda(inputs, resolution) || !find_needs(inputs, resolution).empty();
-  return request.has_device_link() && (first_with_modules(resolution) != nullptr ||
+    return request.has_device_link() && first_with_modules(resolved.resolution) != nullptr;
+  if (request.is_final()) return is_plainly_cuda(resolved) || !find_needs(resolved).empty();
+  return request.has_device_link() && (first_with_modules(resolved.resolution) != nullptr ||
                                        (request.options.seal && lacks_toolkit_library(inputs)));
 }
 
-ToolkitChoice choose_toolkit(const Inputs& inputs, const Resolution& resolution,
-                             const std::vector<const Object*>& lenders) {
-  std::vector<Build> builds = read_builds(inputs, resolution, lenders);
+ToolkitChoice choose_toolkit(const ResolvedInputs& resolved, const std::vector<const Object*>& lenders) {
+  const Inputs& inputs = resolved.inputs;
+  std::vector<Build> builds = read_builds(resolved, lenders);
   ToolkitRequest wanted{inputs.request().options.toolkit, inputs.machine_name()};
   if (inputs.is_for_windows && !runs_on_windows && !has_nvcc(wanted.folder)) wanted.folder.clear();
   if (const auto& nvcc = inputs.request().real_nvcc) wanted.first_nvcc = nvcc->program;
   for (const Build& build : builds) wanted.objects = std::max(wanted.objects, std::optional(build.version));
   // Headers suit any runtime of their major version.
-  for (const Taken& taken : resolution.taken) {
+  for (const Taken& taken : resolved.resolution.taken) {
     const auto& version = taken.object->headers_version;
     if (!version) continue;
     builds.push_back({taken.object, *version});
     wanted.objects = std::max(wanted.objects, std::optional(CudaVersion{version->major, 0}));
   }
-  wanted.link_folders = [&] { return folders_of_link(inputs); };
+  wanted.link_folders = [&] { return folders_of_link(resolved.reader); };
   for (const Input& input : inputs.sequence) {
     if (!input.toolkit_library.empty() && is_file(input.name)) wanted.named_libraries.push_back(input.name);
   }
-  std::optional<Toolkit> toolkit = inputs.probes().find_toolkit(wanted);
+  std::optional<Toolkit> toolkit = resolved.context.probes.find_toolkit(wanted);
   // nvcc finds the runtime with -l, so for gpu-nvcc the line's folders come first.
   if (toolkit && inputs.request().as_nvcc) {
     const Strings& folders = inputs.request().link.driver_folders;

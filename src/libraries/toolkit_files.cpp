@@ -19,15 +19,15 @@ std::optional<std::string> find_in_toolkit(const Toolkit& toolkit, const Input& 
 
 // Whether the toolkit's file at `path` is to be linked, though the linker has `found` one in the system's
 // folders.
-bool takes_the_place_of(const Inputs& inputs, const Toolkit& toolkit, const std::string& path,
+bool takes_the_place_of(const InputReader& reader, const Toolkit& toolkit, const std::string& path,
                         const Input& found) {
   if (is_same_file(path, found.name) || file_name_of(parent_of(path)) == "stubs") return false;
   if (found.toolkit_library.empty()) {
     const auto holds_it = [&](const std::string& folder) { return is_same_file(folder, parent_of(path)); };
-    return std::ranges::any_of(folders_of_nvcc(toolkit, inputs.probes().answers).libraries, holds_it);
+    return std::ranges::any_of(folders_of_nvcc(toolkit, reader.context().answers).libraries, holds_it);
   }
   // NCCL and cuDNN have releases of their own, so the system's copy is as good as any.
-  return inputs.request().nvcc || !ships_apart_from_toolkit(found.toolkit_library);
+  return reader.inputs().request().nvcc || !ships_apart_from_toolkit(found.toolkit_library);
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ const Input* named_library(const Inputs& inputs, std::string_view library) {
   return nullptr;
 }
 
-std::optional<std::string> locate_library(const Inputs& inputs, const std::optional<Toolkit>& toolkit,
+std::optional<std::string> locate_library(const InputReader& reader, const std::optional<Toolkit>& toolkit,
                                           const std::string& library, bool prefers_static, bool is_strict) {
   const Strings archives = {fmt::format("lib{}_static.a", library), fmt::format("lib{}.a", library)};
   // Wheels have no unversioned names.
@@ -48,14 +48,14 @@ std::optional<std::string> locate_library(const Inputs& inputs, const std::optio
   if (!is_strict) append(names, prefers_static ? shared : archives);
 
   const auto is_usable = [&](const std::optional<std::string>& path) {
-    return path && inputs.is_compatible(*path);
+    return path && reader.inputs().is_compatible(*path);
   };
   for (const std::string& name : names) {
     if (auto path = toolkit ? toolkit->find_library(name) : std::nullopt; is_usable(path)) return path;
   }
   if (!ships_apart_from_toolkit(library)) return std::nullopt;
   for (const std::string& name : names) {
-    if (auto path = inputs.search.find_file(replace_all(name, "*", "1")); is_usable(path)) return path;
+    if (auto path = reader.search().find_file(replace_all(name, "*", "1")); is_usable(path)) return path;
   }
   return std::nullopt;
 }
@@ -68,12 +68,13 @@ std::optional<std::string> locate_sibling(const Inputs& inputs, const Object* us
   return path && inputs.is_compatible(*path) ? path : std::nullopt;
 }
 
-std::optional<Library> supply_from_toolkit(const Inputs& inputs, const Toolkit& toolkit, const Input& input) {
+std::optional<Library> supply_from_toolkit(const InputReader& reader, const Toolkit& toolkit,
+                                           const Input& input) {
   const auto path = input.is_added ? std::nullopt : find_in_toolkit(toolkit, input);
   if (!path) return std::nullopt;
-  if (!input.is_missing() && !takes_the_place_of(inputs, toolkit, *path, input)) return std::nullopt;
+  if (!input.is_missing() && !takes_the_place_of(reader, toolkit, *path, input)) return std::nullopt;
   Library library{input.unplaced, *path, "named on the command line, and found in the toolkit",
-                  inputs.open(*path).archive == nullptr, false};
+                  reader.inputs().open(*path).archive == nullptr, false};
   if (contains(file_name_of(*path), ".so.") && !input.unplaced.starts_with(':')) {
     library.replaces = input.words;  // The linker would not look for a name with a version.
   } else {

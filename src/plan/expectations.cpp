@@ -37,12 +37,12 @@ std::string key_of_all_code(const Link& link, const DevicePlan& device) {
 
 Strings cuda_within_reach(const Link& link) {
   const Request& request = link.request();
-  if (!request.is_final() || link.inputs.is_for_windows) return {};
+  if (!request.is_final() || link.inputs().is_for_windows) return {};
   // In a program, code from `nvcc -c` without its runtime is an error of the linker's. A library may leave
   // that undefined, so there it is worth reading the members, and a script may name any file.
   const bool is_library = request.makes_shared_library();
-  Strings files = is_library ? link.inputs.opaque_scripts : Strings{};
-  for (const Archive* archive : link.inputs.archives()) {
+  Strings files = is_library ? link.inputs().opaque_scripts : Strings{};
+  for (const Archive* archive : link.inputs().archives()) {
     if (!archive->modules().empty() ||
         (is_library && archive->involvement() == Archive::Involvement::holds_cuda))
       files.push_back(archive->path());
@@ -52,9 +52,10 @@ Strings cuda_within_reach(const Link& link) {
 
 Expectations expectations_of(const Link& link, const DevicePlan& device,
                              std::optional<Message> if_not_offloaded) {
-  const Inputs& inputs = link.inputs;
+  const Inputs& inputs = link.inputs();
   const auto file_of_module = [&](std::string_view id) {
-    const Object* object = inputs.first_definer(inputs.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id)));
+    const Object* object =
+        link.reader.first_definer(inputs.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id)));
     return object != nullptr ? object->origin.name() : fmt::format("the module {}", id);
   };
   // The toolkit's libraries have kernels for some architectures only, and know which to launch.
@@ -81,7 +82,7 @@ Expectations expectations_of(const Link& link, const DevicePlan& device,
       .used_by_host = used_by_host,
       .is_named = is_named,
       .has_no_gaps = is_one_complete_link(link, device),
-      .answers = link.request().options.cache.empty() ? nullptr : &inputs.probes().answers,
+      .answers = link.request().options.cache.empty() ? nullptr : &link.context().answers,
       .key = key_of_all_code(link, device)};
 }
 

@@ -24,19 +24,20 @@ bool says_cuda(const Input& input) {
   return input.object != nullptr && (input.object->holds_cuda() || input.object->is_cuda_library());
 }
 
-bool says_cuda(const Inputs& inputs) {
-  if (std::ranges::any_of(inputs.sequence, [](const Input& input) { return says_cuda(input); })) return true;
-  const Resolution resolution = resolve_symbols(inputs, {});
-  return first_with_cuda(resolution) != nullptr || !find_needs(inputs, resolution).empty() ||
-         needs_compilers_runtime(inputs, resolution);
+bool says_cuda(const InputReader& reader) {
+  if (std::ranges::any_of(reader.inputs().sequence, [](const Input& input) { return says_cuda(input); }))
+    return true;
+  const Resolution resolution = resolve_symbols(reader, {});
+  return first_with_cuda(resolution) != nullptr || !find_needs({reader, resolution}).empty() ||
+         needs_compilers_runtime({reader, resolution});
 }
 
 // Whether `name` looks like one that we would find a library for.
 bool is_wanted_from_us(const Glance& glance, std::string_view name) {
   if (family_of_symbol(name) == nullptr && !name.starts_with("GOACC_") && !is_hpc_sdk_symbol(name))
     return false;
-  const auto symbol = glance.inputs ? glance.inputs->symbols().find(name) : std::nullopt;
-  return !symbol || glance.inputs->first_definer(*symbol) == nullptr;
+  const auto symbol = glance.reader ? glance.reader->inputs().symbols().find(name) : std::nullopt;
+  return !symbol || glance.reader->first_definer(*symbol) == nullptr;
 }
 
 // In a linker's messages or a source. On Windows a name may have `__imp_` or an underscore in front.
@@ -53,8 +54,8 @@ bool mentions_cuda(const Glance& glance, std::string_view text) {
 
 // The slow signs: in the members that no linker need take, and in the text of the sources.
 bool may_hide_cuda(const Glance& glance) {
-  if (!glance.inputs) return false;
-  return std::ranges::any_of(glance.inputs->sequence, [&](const Input& input) {
+  if (!glance.reader) return false;
+  return std::ranges::any_of(glance.reader->inputs().sequence, [&](const Input& input) {
     if (input.archive != nullptr) return input.archive->involvement() != Archive::Involvement::none;
     return input.object != nullptr && input.object->kind == Object::Kind::source &&
            mentions_cuda(glance, read_file(input.name).value_or(""));
@@ -74,25 +75,25 @@ bool output_has_cuda(const Glance& glance) try {
   return false;  // An odd script can make a file that no reader takes.
 }
 
-Sight sight_of(const Glance& glance, const Inputs& inputs) {
-  if (says_cuda(inputs)) return Sight::cuda;
-  if (inputs.is_all_read() && inputs.archives().empty()) return Sight::nothing;
+Sight sight_of(const Glance& glance, const InputReader& reader) {
+  if (says_cuda(reader)) return Sight::cuda;
+  if (reader.is_all_read() && reader.inputs().archives().empty()) return Sight::nothing;
   // A pipe allows no second attempt.
   return !glance.pipes.empty() && may_hide_cuda(glance) ? Sight::cuda : Sight::doubt;
 }
 
 }  // namespace
 
-Glance glance_at(const Probes& probes) {
-  const Request& request = probes.request;
+Glance glance_at(const Context& context) {
+  const Request& request = context.request;
   if (request.mode == Mode::compile && !request.has_cuda_sources()) return {};
   Glance glance{.pipes = pipes_of(request)};
   if (request.has_cuda_sources() || request.nvcc || request.has(Effect::openacc) ||
       request.options.explain != Explain::no)
     return glance;
   try {
-    glance.output = glance.inputs.emplace(Inputs::named_by(probes, {})).output();
-    glance.sight = sight_of(glance, *glance.inputs);
+    glance.output = glance.reader.emplace(InputReader::named_by(context, {})).inputs().output();
+    glance.sight = sight_of(glance, *glance.reader);
   } catch (const std::bad_alloc&) {
     return {Sight::doubt, std::nullopt, glance.pipes,
             request.link.output.empty() ? "a.out" : request.link.output};

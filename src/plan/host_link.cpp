@@ -24,12 +24,12 @@ class Editor {
  public:
   Editor(const Link& link, const HostNeeds& needs)
       : link_(link),
-        inputs_(link.inputs),
+        inputs_(link.inputs()),
         selection_(link.selection),
         sharing_(link.sharing),
 
         needs_(needs),
-        workspace_(link.inputs.probes().workspace) {}
+        workspace_(link.context().workspace) {}
 
   Edits edit() && {
     for (const DeviceLink& link : needs_.device.links) {
@@ -165,7 +165,8 @@ class Editor {
       std::vector<const Object*> objects;
       if (input.object != nullptr && !input.object->origin.member) objects = {input.object};
       if (input.archive != nullptr && input.state.whole_archive) {
-        for (const Object* member : input.archive->members()) objects.push_back(&inputs_.readable(*member));
+        for (const Object* member : input.archive->members())
+          objects.push_back(&link_.reader.readable(*member));
       }
       if (std::ranges::none_of(objects, [&](const Object* object) { return must_change(object); })) continue;
       if (!input.words) {
@@ -275,7 +276,7 @@ Strings arguments_for_gcc(const Link& link, const HostNeeds& needs, const Edits&
   }
   add_files(edits.last_files);
   for (const std::string& option : edits.last_options) append(words, file_argument(option, true));
-  append(words, library_flags(link.inputs, link.resolution(), needs.libraries, files_to_linker));
+  append(words, library_flags(link.resolved(), needs.libraries, files_to_linker));
   append(words, needs.run_paths.flags);
   if (!is_handover) add_additions();
   return words;
@@ -295,24 +296,24 @@ std::vector<Addition> additions_for_ghc(const Request& request) {
   return additions;
 }
 
-Command command_as_typed(const Probes& probes) {
-  if (probes.request.wrapped) return *probes.request.wrapped;
-  Strings arguments = probes.request.plain_arguments();
-  for (const Addition& addition : additions_for_ghc(probes.request)) append(arguments, addition.arguments);
-  return probes.host.command(arguments);
+Command command_as_typed(const Context& context) {
+  if (context.request.wrapped) return *context.request.wrapped;
+  Strings arguments = context.request.plain_arguments();
+  for (const Addition& addition : additions_for_ghc(context.request)) append(arguments, addition.arguments);
+  return context.host.command(arguments);
 }
 
 Job plan_host_link(const Link& link, const HostNeeds& needs) {
-  if (is_as_typed(needs.kind)) return {.steps = {{"the host link", command_as_typed(link.inputs.probes())}}};
+  if (is_as_typed(needs.kind)) return {.steps = {{"the host link", command_as_typed(link.context())}}};
   Edits edits = Editor(link, needs).edit();
   const Strings arguments = arguments_for_gcc(link, needs, edits);
   Command command = needs.kind == LinkKind::handover ? Command::of(needs.driver, arguments)
-                                                     : link.inputs.host().final_command(arguments);
+                                                     : link.context().host.final_command(arguments);
   for (const Addition& addition : needs.additions) {
     if (!addition.search_path.empty()) command.set["PATH"] = addition.search_path;
   }
   // The host's temporary files then go with ours, even if it is killed.
-  command.set["TMPDIR"] = link.inputs.probes().workspace.folder();
+  command.set["TMPDIR"] = link.context().workspace.folder();
   edits.job.steps = {{"the host link", std::move(command)}};
   return std::move(edits.job);
 }

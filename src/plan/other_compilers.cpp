@@ -14,7 +14,7 @@ bool refers_to(const Inputs& inputs, const Object& object, Predicate is_wanted) 
 
 // gcc skips offloading without a word if its compiler for the GPU is not installed, and so do other linkers.
 Message if_not_offloaded(const Link& link, const Object& object, std::string_view model) {
-  const Probes& probes = link.inputs.probes();
+  const Probes& probes = link.context().probes;
   const Linker linker = probes.linker();
   const std::string_view culprit = probes.host_is_clang()   ? "clang"
                                    : linker == Linker::lld  ? "lld"
@@ -41,7 +41,7 @@ std::optional<GccOffload> plan_gcc_offload(const Link& link, const Architectures
   const auto first_user = [&](std::string_view prefix, bool must_offload) {
     return link.resolution().first_taken([&](const Object& object) {
       return (object.has_gcc_offload || !must_offload) &&
-             refers_to(link.inputs, object,
+             refers_to(link.inputs(), object,
                        [&](SymbolId, std::string_view name) { return name.starts_with(prefix); });
     });
   };
@@ -55,7 +55,7 @@ std::optional<GccOffload> plan_gcc_offload(const Link& link, const Architectures
                                       : openmp->origin.name() + " holds OpenMP code for the GPU"},
                   {}};
   Strings& arguments = plan.addition.arguments;
-  const bool is_gcc = !link.inputs.probes().host_is_clang();
+  const bool is_gcc = !link.context().probes.host_is_clang();
   if (is_gcc && openacc != nullptr && !request.has(Effect::openacc)) arguments.emplace_back("-fopenacc");
   if (is_gcc && openmp != nullptr && !request.has(Effect::openmp)) arguments.emplace_back("-fopenmp");
   if (!is_gcc || !request.has_default_libraries()) arguments.emplace_back("-lgomp");
@@ -69,7 +69,7 @@ std::optional<GccOffload> plan_gcc_offload(const Link& link, const Architectures
   const auto names_gpu = [](const Argument& argument) {
     return argument.effect == Effect::offload && contains_any(argument.value, {"-misa", "-march"});
   };
-  if (link.inputs.probes().host_version() >= 12 && std::ranges::none_of(request.arguments, names_gpu)) {
+  if (link.context().probes.host_version() >= 12 && std::ranges::none_of(request.arguments, names_gpu)) {
     arguments.push_back(fmt::format("-foffload-options=nvptx-none=-misa=sm_{}", has_turing ? 75 : 80));
   }
   // Its table of offloaded functions is not position-independent.
@@ -83,7 +83,7 @@ std::optional<Addition> plan_clang_offload(const Link& link) {
       link.resolution().first_taken([](const Object& candidate) { return candidate.has_clang_offload; });
   if (object == nullptr) return std::nullopt;
   const std::string reason = object->origin.name() + " comes from clang's new offload driver";
-  if (!link.inputs.probes().host_is_clang()) {
+  if (!link.context().probes.host_is_clang()) {
     throw Error(reason + ", whose device code only clang can link",
                 {"link with the clang that compiled it: --gpu-host=clang++",
                  "or compile it with --no-offload-new-driver"});
@@ -101,7 +101,7 @@ std::optional<Addition> plan_clang_offload(const Link& link) {
 const Object* hpc_sdk_object(const Link& link) {
   // Objects built with -gpu=nordc are ordinary ones, once the line supplies the SDK's libraries.
   return link.resolution().first_taken([&](const Object& candidate) {
-    return refers_to(link.inputs, candidate, [&](SymbolId symbol, std::string_view name) {
+    return refers_to(link.inputs(), candidate, [&](SymbolId symbol, std::string_view name) {
       return is_hpc_sdk_symbol(name) &&
              (link.resolution()[symbol].is_undefined() || !candidate.cuda.modules.empty());
     });
@@ -112,15 +112,15 @@ Handover plan_handover(const Link& link, const Object& object) {
   const auto is_fortran_symbol = [](SymbolId, std::string_view name) {
     return starts_with_any(name, {"pgf90_", "pghpf_"});
   };
-  const auto main = link.inputs.symbols().find("MAIN_");
+  const auto main = link.inputs().symbols().find("MAIN_");
   const bool has_fortran_main = main && link.resolution()[*main].is_defined;
   const auto is_in_fortran = [&](const Object& each) {
-    return refers_to(link.inputs, each, is_fortran_symbol);
+    return refers_to(link.inputs(), each, is_fortran_symbol);
   };
   const bool is_fortran = has_fortran_main || link.resolution().first_taken(is_in_fortran) != nullptr;
   const Strings drivers = is_fortran ? Strings{"nvfortran", "pgfortran"} : Strings{"nvc++", "pgc++"};
 
-  const Host& host = link.inputs.host();
+  const Host& host = link.context().host;
   auto driver =
       is_one_of(file_name_of(host.name), drivers) ? std::optional(host.compiler) : first_on_path(drivers[0]);
   if (!driver) driver = first_on_path(drivers[1]);

@@ -64,14 +64,14 @@ std::vector<std::string_view> functions_to_bind(
 // than the output's. Empty if there is no such library.
 std::vector<bool> defined_under_other_runtimes(const Link& link) {
   std::vector<bool> is_defined;
-  for (const Input& input : link.inputs.sequence) {
+  for (const Input& input : link.inputs().sequence) {
     const Object* library = input.object;
     if (library == nullptr || !library->is_shared() || !input.toolkit_library.empty() ||
         !library->has_device_code_section())
       continue;
-    const Symbol call{link.inputs.symbol("__cudaUnregisterFatBinary"), LinkSymbol::Kind::undefined};
+    const Symbol call{link.inputs().symbol("__cudaUnregisterFatBinary"), LinkSymbol::Kind::undefined};
     if (!link.libraries.has_static_runtime && library->has(call)) continue;
-    is_defined.resize(link.inputs.symbols().size());
+    is_defined.resize(link.inputs().symbols().size());
     for (const Symbol& symbol : library->symbols) {
       if (is_definition(symbol.kind)) is_defined[symbol.id] = true;
     }
@@ -82,7 +82,7 @@ std::vector<bool> defined_under_other_runtimes(const Link& link) {
 }  // namespace
 
 std::vector<elf::NewSymbol> bind_own_kernels(const Link& link) {
-  const Inputs& inputs = link.inputs;
+  const Inputs& inputs = link.inputs();
   const bool is_library = link.request().makes_shared_library();
   const bool binds_inline_functions = is_library && link.libraries.has_static_runtime;
   const std::vector<bool> is_in_other_library = defined_under_other_runtimes(link);

@@ -19,7 +19,7 @@ LinkKind kind_of(const Link& link) {
                ? LinkKind::host_alone
                : LinkKind::host_watched;
   }
-  if (link.inputs.is_for_windows) return LinkKind::windows;
+  if (link.inputs().is_for_windows) return LinkKind::windows;
   if (!request.is_final()) return request.options.seal ? LinkKind::sealed : LinkKind::partial;
   return hpc_sdk_object(link) != nullptr ? LinkKind::handover : LinkKind::final;
 }
@@ -50,13 +50,14 @@ std::optional<DeviceCodeSize> size_of_device_code(const Link& link) {
 // longer has. Any other name may be meant for the program that loads the library.
 std::vector<Message> check_needs_of_library(const Link& link) {
   if (link.request().options.cudart == Cudart::none) return {};
-  const Inputs& inputs = link.inputs;
-  for (const Need& need : find_needs(inputs, link.resolution())) {
+  const Inputs& inputs = link.inputs();
+  for (const Need& need : find_needs(link.resolved())) {
     const auto removal = removal_of(inputs.name_of(need.symbol));
     if (need.user == nullptr || !need.family->is_runtime() || !removal) continue;
-    if (removal->is_renamed && inputs.first_definer(inputs.symbol(removal->replacement)) == nullptr) continue;
-    if (const auto message = explain_missing_symbol(inputs, link.resolution(), link.choice.toolkit,
-                                                    link.libraries, need.symbol))
+    if (removal->is_renamed && link.reader.first_definer(inputs.symbol(removal->replacement)) == nullptr)
+      continue;
+    if (const auto message =
+            explain_missing_symbol(link.resolved(), link.choice.toolkit, link.libraries, need.symbol))
       return {refusal(message->text, message->notes)};
   }
   return {};
@@ -81,14 +82,14 @@ bool can_link_for_windows(const Link& link) {
            build.version <= link.choice.toolkit->version;
   };
   const auto is_covered = [&](const SelectedModule& module) {
-    return link.inputs.first_definer(link.inputs.symbol(module.module->register_symbol())) != nullptr;
+    return link.reader.first_definer(link.inputs().symbol(module.module->register_symbol())) != nullptr;
   };
   return (link.choice.toolkit && std::ranges::all_of(link.choice.builds, fits)) ||
          !std::ranges::all_of(link.selection.modules, is_covered);
 }
 
 Finish finish_for_windows(const Link& link) {
-  auto parts = supply_msvc_parts(link.inputs, link.resolution());
+  auto parts = supply_msvc_parts(link.resolved());
   if (!parts) return {};
   return {
       .additions = {{{},
@@ -97,7 +98,7 @@ Finish finish_for_windows(const Link& link) {
 }
 
 Finish finish_of(const Link& link, const Architectures& targets) {
-  Finish finish{.warnings = check_runtime_hazards(link.inputs, link.resolution(), link.libraries.chosen)};
+  Finish finish{.warnings = check_runtime_hazards(link.resolved(), link.libraries.chosen)};
   if (auto offload = plan_gcc_offload(link, targets)) {
     if (!offload->addition.arguments.empty()) finish.additions.push_back(std::move(offload->addition));
     finish.if_not_offloaded = offload->if_absent;
@@ -107,7 +108,7 @@ Finish finish_of(const Link& link, const Architectures& targets) {
     finish.additions.push_back(
         {{"--icf=safe"}, "in place of --icf=all, which can give two kernels one address", folding});
   }
-  SanitizerOptions sanitizer = plan_sanitizer_options(link.inputs, link.resolution());
+  SanitizerOptions sanitizer = plan_sanitizer_options(link.resolved());
   finish.sanitizer_options = std::move(sanitizer.definition);
   if (finish.sanitizer_options)
     finish.additions.push_back(
@@ -124,8 +125,8 @@ Finish finish_of(const Link& link, const Architectures& targets) {
 Plan make_plan(const Link& link) {
   using enum LinkKind;
   const LinkKind kind = kind_of(link);
-  const std::string output = link.inputs.output();
-  if (!is_as_typed(kind)) protect_inputs(link.inputs, output);
+  const std::string output = link.inputs().output();
+  if (!is_as_typed(kind)) protect_inputs(link.inputs(), output);
   std::vector<Message> warnings = link.sharing.refusals;
   if (const auto& runtime = link.libraries.runtime_version)
     append(warnings, check_joined_runtimes(link.sharing, runtime->major));
@@ -133,7 +134,7 @@ Plan make_plan(const Link& link) {
 
   const bool has_device_code =
       is_one_of(kind, {final, sealed, device_only}) || (kind == windows && can_link_for_windows(link));
-  DevicePlan device = has_device_code ? plan_device_code(link.inputs, link.selection, link.choice,
+  DevicePlan device = has_device_code ? plan_device_code(link.reader, link.selection, link.choice,
                                                          link.libraries, link.sharing)
                                       : DevicePlan{};
   const Finish finish = kind == final     ? finish_of(link, device.targets.chosen)
@@ -144,7 +145,7 @@ Plan make_plan(const Link& link) {
   const auto is_runtime = [](const Object& object) { return static_toolkit_library_of(&object) == "cudart"; };
   if (kind == sealed && link.choice.toolkit &&
       (!link.selection.modules.empty() || link.resolution().first_taken(is_runtime) != nullptr))
-    seal = plan_seal(link.inputs, link.selection, *link.choice.toolkit);
+    seal = plan_seal(link.reader, link.selection, *link.choice.toolkit);
 
   append(warnings, link.libraries.warnings);
   append(warnings, link.selection.demands.warnings);
@@ -157,7 +158,7 @@ Plan make_plan(const Link& link) {
   if (seal && !seal->device_runtime.empty())
     libraries.push_back(Library::device_runtime(seal->device_runtime));
 
-  const RunPaths run_paths = kind == final ? plan_run_paths(link.inputs.probes(), libraries) : RunPaths{};
+  const RunPaths run_paths = kind == final ? plan_run_paths(link.context(), libraries) : RunPaths{};
   append(warnings, run_paths.warnings);
   enforce(warnings, link.request().options.lenient);
   Job host_link = plan_host_link(link, {kind, device, libraries, additions, run_paths, output, seal,
@@ -168,7 +169,7 @@ Plan make_plan(const Link& link) {
     expected = expectations_of(link, device, finish.if_not_offloaded);
   const auto has_modules = [](const Archive* archive) { return !archive->modules().empty(); };
   const bool may_change = device.hides_needs && (link.sharing.has_lenders || !device.existing_links.empty() ||
-                                                 std::ranges::any_of(link.inputs.archives(), has_modules));
+                                                 std::ranges::any_of(link.inputs().archives(), has_modules));
   Plan plan{.kind = kind,
             .output = output,
             .warnings = warnings,

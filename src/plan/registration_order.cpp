@@ -19,7 +19,8 @@ std::vector<CodePattern> registrations_of_inputs(const Link& link, const elf::Fi
   };
   if (std::ranges::any_of(cuda::id_records(output), is_of_device_runtime)) {
     for (const Library& library : link.libraries.chosen) {
-      const Archive* archive = library.name == "cudadevrt" ? link.inputs.open(library.path).archive : nullptr;
+      const Archive* archive =
+          library.name == "cudadevrt" ? link.inputs().open(library.path).archive : nullptr;
       if (archive == nullptr) continue;
       for (const Object* member : archive->members()) append_unique(objects, member);
     }
@@ -38,7 +39,7 @@ bool is_users(const Link& link, const Object* definer) {
   if (definer == nullptr || definer->is_shared() || definer->cuda.is_sealed) return false;
   if (!definer->toolkit_library.empty()) return false;
   // A few functions of glibc, such as atexit, are in a static library.
-  return !is_same_file(definer->origin.file, link.inputs.search.find_file("libc_nonshared.a").value_or(""));
+  return !is_same_file(definer->origin.file, link.reader.search().find_file("libc_nonshared.a").value_or(""));
 }
 
 // The functions that a registration calls, by itself or through the runtime.
@@ -49,13 +50,13 @@ std::set<std::string_view> functions_under_registration(const Link& link) {
       "atexit", "malloc", "calloc", "realloc", "free",
       // Compilers put these calls into every function, under -finstrument-functions and -fsanitize-coverage.
       "__cyg_profile_func_enter", "__sanitizer_cov_trace_pc"};
-  const Inputs& inputs = link.inputs;
+  const Inputs& inputs = link.inputs();
   const Object* runtime = link.resolution()[inputs.symbol("__cudaUnregisterFatBinary")].definer;
   if (runtime == nullptr) return names;
   for (const Symbol& symbol : runtime->symbols) {
     if (is_definition(symbol.kind)) continue;
     // A sealed object holds the user's code beside the runtime, and that may call anything.
-    if (runtime->cuda.is_sealed && !inputs.default_libraries_define(symbol.id)) continue;
+    if (runtime->cuda.is_sealed && !link.reader.default_libraries_define(symbol.id)) continue;
     names.insert(inputs.name_of(symbol.id));
   }
   // These are data, which a line with its own start files defines.
@@ -68,7 +69,7 @@ bool registration_calls_users_code(const Link& link, const elf::File& output) {
   const std::set<std::string_view> names = functions_under_registration(link);
   for (const std::string_view name : names) {
     if (is_one_of(name, link.request().link.wrapped_symbols)) return true;
-    const auto symbol = link.inputs.symbols().find(name);
+    const auto symbol = link.inputs().symbols().find(name);
     if (symbol && is_users(link, link.resolution()[*symbol].definer)) return true;
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 std::vector<Message> causes_of(const Outcome& outcome, const Link& link, const CompiledSources& compiled) {
   if (outcome.tool == Outcome::Tool::nvlink) {
-    std::vector<Message> causes = causes_in_processors(link.inputs, link.resolution());
+    std::vector<Message> causes = causes_in_processors(link.resolved());
     append(causes, causes_on_device(link, outcome.messages));
     return causes;
   }
@@ -21,16 +21,17 @@ std::vector<Message> causes_of(const Outcome& outcome, const Link& link, const C
   }
   // The plan could do without the sources' symbols, but the cause may be among them.
   return causes_on_host(
-      settle_link(Inputs::named_by(link.inputs.probes(), compiled), Inputs::Depth::everything),
+      settle_link(InputReader::named_by(link.context(), compiled), InputReader::Depth::everything),
       outcome.messages);
 }
 
 }  // namespace
 
-void report_other_processors(const Probes& probes, const CompiledSources& compiled) {
+void report_other_processors(const Context& context, const CompiledSources& compiled) {
   try {
-    const Inputs inputs = Inputs::named_by(probes, compiled).with_default_folders();
-    for (const Message& cause : causes_in_processors(inputs, resolve_symbols(inputs, {}))) log::error(cause);
+    const InputReader reader = InputReader::named_by(context, compiled).with_default_folders();
+    const Resolution resolution = resolve_symbols(reader, {});
+    for (const Message& cause : causes_in_processors({reader, resolution})) log::error(cause);
   } catch (const Error&) {
     return;  // The caller has the error that matters.
   }

@@ -13,7 +13,7 @@ namespace {
 using Namesakes = std::unordered_map<std::string, std::vector<Spelling>>;
 
 Namesakes find_namesakes(const HostFailure& failure) {
-  const Inputs& inputs = failure.link.inputs;
+  const Inputs& inputs = failure.link.inputs();
   Namesakes found;
   Strings last_words;
   for (const Missing& missing : failure.unexplained()) {
@@ -39,7 +39,7 @@ Namesakes find_namesakes(const HostFailure& failure) {
   }
   for (const Archive* archive : inputs.archives()) {
     for (const Archive::Entry& entry : archive->index()) {
-      consider(entry.symbol, [&] { return &inputs.readable(archive->member(entry.member)); });
+      consider(entry.symbol, [&] { return &failure.link.reader.readable(archive->member(entry.member)); });
     }
   }
   return found;
@@ -76,10 +76,11 @@ std::optional<Message> explain_declaration(const Missing& missing, const std::ve
 }
 
 // Older demanglers cannot read these symbols, so namesakes would not be found.
-std::optional<Message> explain_clang_mangling(const Inputs& inputs, const Missing& missing) {
+std::optional<Message> explain_clang_mangling(const InputReader& reader, const Missing& missing) {
+  const Inputs& inputs = reader.inputs();
   for (SymbolId symbol = 0; symbol < inputs.symbols().size(); ++symbol) {
     if (symbol == missing.symbol || !differ_in_clang_mangling(missing.name, inputs.name_of(symbol))) continue;
-    const Object* definer = inputs.first_definer(symbol);
+    const Object* definer = reader.first_definer(symbol);
     if (definer == nullptr) continue;
     return Message{fmt::format("{}, which {} seems to define under another symbol", missing.need,
                                definer->origin.name()),
@@ -99,10 +100,10 @@ std::vector<Message> causes_in_spellings(HostFailure& failure) {
     // The library's own functions have both spellings, and the user cannot compile those again.
     if (is_standard_name(missing.name)) return std::nullopt;
     for (const Spelling& defined : namesakes.at(base_name(missing.name))) {
-      auto cause = explain_spellings(failure.link.inputs, {missing.name, missing.user}, defined);
+      auto cause = explain_spellings(failure.link.inputs(), {missing.name, missing.user}, defined);
       if (cause) return cause;
     }
-    return explain_clang_mangling(failure.link.inputs, missing);
+    return explain_clang_mangling(failure.link.reader, missing);
   });
 }
 
@@ -128,7 +129,7 @@ std::vector<Message> causes_in_duplicates(const HostFailure& failure) {
   }
   std::vector<Message> causes;
   for (const auto& [symbol, objects] : definers) {
-    const std::string_view name = failure.link.inputs.name_of(symbol);
+    const std::string_view name = failure.link.inputs().name_of(symbol);
     // A kernel's launch stub is repeated with it, and our cure would not do for `main`.
     if (objects.size() < 2 || name == "main" || contains(name, "__device_stub_") || !failure.names(name))
       continue;

@@ -26,9 +26,9 @@ bool has_on_device(const Object& object, const std::string& symbol) {
 }
 
 // Something on the line that has a symbol of this name, on the host or in closed device code.
-const Object* find_namesake(const Inputs& inputs, const std::string& symbol) {
-  if (const Object* definer = inputs.first_definer(inputs.symbol(symbol))) return definer;
-  for (const Input& input : inputs.sequence) {
+const Object* find_namesake(const InputReader& reader, const std::string& symbol) {
+  if (const Object* definer = reader.first_definer(reader.inputs().symbol(symbol))) return definer;
+  for (const Input& input : reader.inputs().sequence) {
     if (input.toolkit_library.empty() && input.object != nullptr && has_on_device(*input.object, symbol)) {
       return input.object;
     }
@@ -63,14 +63,14 @@ std::optional<Message> other_spelling(const Link& link, const std::string& symbo
   if (user == modules.end() || !contains_any(symbol, {"THRUST_", "CUB_"})) return std::nullopt;
   std::vector<const Object*> objects;
   for (const SelectedModule& module : modules) objects.push_back(module.object);
-  for (const Archive* archive : link.inputs.archives()) {
+  for (const Archive* archive : link.inputs().archives()) {
     for (const Archive::Entry& entry : archive->modules()) objects.push_back(&archive->member(entry.member));
   }
   for (const Object* object : objects) {
     for (const cuda::Module& module : object->cuda.modules) {
-      for (const std::string_view other : link.inputs.device_definitions(*object, module)) {
+      for (const std::string_view other : link.inputs().device_definitions(*object, module)) {
         if (!contains_any(other, {"thrust", "cub"})) continue;
-        if (auto cause = explain_spellings(link.inputs, {symbol, user->object}, {other, object}))
+        if (auto cause = explain_spellings(link.inputs(), {symbol, user->object}, {other, object}))
           return cause;
       }
     }
@@ -88,7 +88,7 @@ Message explain_undefined(const Link& link, const std::string& symbol) {
                         toolkit->root),
             {"install it (nvidia-cuda-runtime for pip, cuda-cudart-static for conda)"}};
   }
-  const Object* namesake = find_namesake(link.inputs, symbol);
+  const Object* namesake = find_namesake(link.reader, symbol);
   if (namesake == nullptr) {
     if (auto cause = other_spelling(link, symbol)) return std::move(*cause);
     Message message{

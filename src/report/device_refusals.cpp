@@ -27,7 +27,7 @@ bool defines(const Link& link, const SelectedModule& module, std::string_view sy
   }
   // The name of what is static holds the id of its module.
   return contains(symbol, module.module->id) ||
-         link.inputs.device_definitions(*module.object, *module.module).contains(symbol);
+         link.inputs().device_definitions(*module.object, *module.module).contains(symbol);
 }
 
 }  // namespace

@@ -83,7 +83,8 @@ void report_hosts(const Request& request, const std::optional<Toolkit>& toolkit,
   try {
     const Host host = find_host(request.program, request.options.host);
     if (toolkit && !toolkit->is_for_windows()) {
-      const NvccHost chosen = choose_nvcc_host({request, host, workspace, answers}, request, *toolkit);
+      const Probes probes(request, host, workspace, answers);
+      const NvccHost chosen = choose_nvcc_host(Context(probes), request, *toolkit);
       rows.push_back({"nvcc", chosen.host.compiler, fmt::format("({})", chosen.reason)});
     }
   } catch (const Error& error) {

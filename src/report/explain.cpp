@@ -72,15 +72,15 @@ Rows target_rows(const Targets& targets) {
 Rows addition_rows(const Link& link, const Plan& plan) {
   Rows rows;
   for (const Binding& binding : link.selection.demands.bindings) {
-    rows.push_back({std::string(link.inputs.name_of(binding.name)),
-                    fmt::format("bound to {} in {}", demangle(link.inputs.name_of(binding.target)),
+    rows.push_back({std::string(link.inputs().name_of(binding.name)),
+                    fmt::format("bound to {} in {}", demangle(link.inputs().name_of(binding.target)),
                                 binding.definer->origin.name())});
   }
   for (const Addition& added : plan.additions) rows.push_back({join(added.arguments, " "), added.reason});
   for (const auto& [member, symbols] : link.selection.demands.hidden) {
     for (const SymbolId symbol : symbols) {
       rows.push_back(
-          {demangle(link.inputs.name_of(symbol)),
+          {demangle(link.inputs().name_of(symbol)),
            fmt::format("kept private to {}, which only device code needs", member->origin.name())});
     }
   }
@@ -145,7 +145,7 @@ Explanation explain(const CompilePlan& compiles, const Link& link, const Plan& p
   explanation.plan = &plan;
   if (link.choice.toolkit && link.libraries.concern == Concern::cuda)
     explanation.toolkit = &*link.choice.toolkit;
-  explanation.left_out = find_left_out(link.inputs, link.resolution());
+  explanation.left_out = find_left_out(link.resolved());
   for (const ExistingLink& existing : plan.device.existing_links) {
     const char* verdict =
         existing.was_wrong ? "a device link that does not fit: " : "a device link that ours replaces: ";

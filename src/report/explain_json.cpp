@@ -43,8 +43,8 @@ void add_link(Json& json, const Link& link, const Plan& plan) {
   }
   for (const Binding& binding : link.selection.demands.bindings) {
     Json& item = json["bindings"].emplace_back(origin_of(binding.definer->origin));
-    item["name"] = link.inputs.name_of(binding.name);
-    item["target"] = demangle(link.inputs.name_of(binding.target));
+    item["name"] = link.inputs().name_of(binding.name);
+    item["target"] = demangle(link.inputs().name_of(binding.target));
   }
   for (const Addition& addition : plan.additions) {
     json["additions"].push_back({{"arguments", addition.arguments}, {"reason", addition.reason}});

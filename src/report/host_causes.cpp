@@ -14,13 +14,14 @@ class Finder {
   explicit Finder(HostFailure& failure)
       : failure_(failure),
         link_(failure.link),
-        inputs_(link_.inputs),
+        resolved_(link_.resolved()),
+        inputs_(link_.inputs()),
         resolution_(link_.resolution()),
         table_(inputs_.symbols()),
         messages_(failure.messages) {}
 
   std::vector<Message> find() && {
-    for (const MissingName& missing : find_twins(inputs_, resolution_)) {
+    for (const MissingName& missing : find_twins(resolved_)) {
       if (!awaits_cause(missing.symbol)) continue;
       causes_.push_back(explain_twins(missing));
       failure_.mark_explained(missing.symbol);
@@ -96,7 +97,7 @@ class Finder {
     for (const SymbolId symbol : resolution_.undefined()) {
       const std::string_view name = global_function_name(table_.name(symbol));
       const auto plain = name.empty() ? std::nullopt : table_.find(name);
-      const Object* definer = plain ? inputs_.first_definer(*plain) : nullptr;
+      const Object* definer = plain ? resolved_.reader.first_definer(*plain) : nullptr;
       if (definer == nullptr || !definer->holds_cuda() || !awaits_cause(symbol)) continue;
       failure_.mark_explained(symbol);
       causes_.push_back({fmt::format("{} by its C++ name, but {} defines {} as extern \"C\"",
@@ -126,8 +127,7 @@ class Finder {
     for (const SymbolId symbol : resolution_.undefined()) {
       const Family* family = family_of_symbol(table_.name(symbol));
       if (family == nullptr || !awaits_cause(symbol)) continue;
-      auto cause =
-          explain_missing_symbol(inputs_, resolution_, link_.choice.toolkit, link_.libraries, symbol);
+      auto cause = explain_missing_symbol(resolved_, link_.choice.toolkit, link_.libraries, symbol);
       if (!cause) continue;
       failure_.mark_explained(symbol);
       // One message serves all the symbols that have the same cure.
@@ -138,8 +138,7 @@ class Finder {
     for (const Input& input : inputs_.sequence) {
       if (input.is_missing() && !input.toolkit_library.empty() && contains(messages_, input.name) &&
           causes_.empty()) {
-        causes_.push_back(
-            explain_missing_library(inputs_, resolution_, link_.choice.toolkit, link_.libraries, input));
+        causes_.push_back(explain_missing_library(resolved_, link_.choice.toolkit, link_.libraries, input));
       }
     }
   }
@@ -191,6 +190,7 @@ class Finder {
 
   HostFailure& failure_;
   const Link& link_;
+  const ResolvedInputs resolved_;
   const Inputs& inputs_;
   const Resolution& resolution_;
   const SymbolTable& table_;
@@ -202,7 +202,7 @@ class Finder {
 
 std::vector<Message> causes_on_host(const Link& link, std::string_view messages) {
   // The linker stops at a file for another processor, so all else that it says follows from that.
-  std::vector<Message> causes = causes_in_processors(link.inputs, link.resolution());
+  std::vector<Message> causes = causes_in_processors(link.resolved());
   if (!causes.empty()) return causes;
 
   // A symbol gets the first cause that fits, so those with the strongest evidence come first.

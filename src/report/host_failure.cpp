@@ -33,10 +33,11 @@ bool has_name(std::string_view text, std::string_view name) {
 HostFailure::HostFailure(const Link& failed, std::string_view linker_messages)
     : link(failed), messages(linker_messages), squeezed_(squeeze(std::string(linker_messages))) {
   for (const SymbolId symbol : link.resolution().undefined()) {
-    const std::string_view name = link.inputs.name_of(symbol);
+    const std::string_view name = link.inputs().name_of(symbol);
     const Object* user = link.resolution()[symbol].user;
-    if (user == nullptr || !names(name) || link.inputs.first_definer(symbol) != nullptr) continue;
-    unexplained_.push_back({symbol, name, user, link.resolution().why_needed(symbol, link.inputs.symbols())});
+    if (user == nullptr || !names(name) || link.reader.first_definer(symbol) != nullptr) continue;
+    unexplained_.push_back(
+        {symbol, name, user, link.resolution().why_needed(symbol, link.inputs().symbols())});
     if (unexplained_.size() == most_symbols) break;
   }
 }

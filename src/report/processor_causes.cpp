@@ -28,9 +28,10 @@ const Processor* processor_of(const Object* object) {
 }
 
 // The files that the linker would refuse, and those that it passed over in its search for a library.
-std::vector<const Object*> candidates(const Inputs& inputs, const Resolution& resolution) {
+std::vector<const Object*> candidates(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
   std::vector<const Object*> objects;
-  for (const Taken& taken : resolution.taken) {
+  for (const Taken& taken : resolved.resolution.taken) {
     if (!inputs.sequence[taken.position].is_added) objects.push_back(taken.object);
   }
   for (const Input& input : inputs.sequence) {
@@ -38,8 +39,8 @@ std::vector<const Object*> candidates(const Inputs& inputs, const Resolution& re
       objects.push_back(input.object);
     // We do not search everywhere for C's own libraries, so the linker may well have found a better one.
     if (!input.is_missing() || is_c_runtime_library(input.name)) continue;
-    const auto path = inputs.search.find(input.name, input.state.prefer_static, false,
-                                         [](const std::string&) { return true; });
+    const auto path = resolved.reader.search().find(input.name, input.state.prefer_static, false,
+                                                    [](const std::string&) { return true; });
     if (!path) continue;
     const Input skipped = inputs.open(*path);
     objects.push_back(skipped.archive != nullptr ? skipped.archive->first_member() : skipped.object);
@@ -49,16 +50,17 @@ std::vector<const Object*> candidates(const Inputs& inputs, const Resolution& re
 
 }  // namespace
 
-std::vector<Message> causes_in_processors(const Inputs& inputs, const Resolution& resolution) {
+std::vector<Message> causes_in_processors(const ResolvedInputs& resolved) {
   // With -m32 the compiler still tells its usual target.
-  if (inputs.is_for_windows || is_one_of("-m32", inputs.request().target_flags())) return {};
-  const std::string triple(trim(inputs.probes().machine()));
+  if (resolved.inputs.is_for_windows || is_one_of("-m32", resolved.inputs.request().target_flags()))
+    return {};
+  const std::string triple(trim(resolved.context.probes.machine()));
   const auto* ours = std::ranges::find_if(
       processors, [&](const Processor& processor) { return triple.starts_with(processor.triple_start); });
   if (ours == std::end(processors)) return {};
 
   std::map<const Processor*, std::vector<const Object*>> strangers;
-  for (const Object* object : candidates(inputs, resolution)) {
+  for (const Object* object : candidates(resolved)) {
     const Processor* processor = processor_of(object);
     if (processor != nullptr && processor != ours) append_unique(strangers[processor], object);
   }
@@ -71,7 +73,8 @@ std::vector<Message> causes_in_processors(const Inputs& inputs, const Resolution
     };
     causes.push_back(
         {fmt::format("{} {} built for {}, but {} links for {}", listing(names),
-                     names.size() == 1 ? "was" : "were", processor->name, inputs.host().name, ours->name),
+                     names.size() == 1 ? "was" : "were", processor->name, resolved.context.host.name,
+                     ours->name),
          {std::ranges::any_of(objects, is_cuda)
               ? fmt::format("compile again for {}; nvcc takes the host compiler as -ccbin {}-g++ (in CMake, "
                             "CMAKE_CUDA_HOST_COMPILER)",

@@ -46,22 +46,24 @@ std::string use_newer_glibc(const Object& user) {
 }
 
 // The compiler's own libstdc++ has the symbol, but the link uses another.
-std::optional<Message> explain_displaced_libstdcxx(const Inputs& inputs, const Missing& missing) {
-  const auto own = find_file(inputs.probes().library_folders(), {"libstdc++.so"});
+std::optional<Message> explain_displaced_libstdcxx(const InputReader& reader, const Missing& missing) {
+  const Inputs& inputs = reader.inputs();
+  const auto own = find_file(reader.context().probes.library_folders(), {"libstdc++.so"});
   if (!file_defines(inputs, own, missing.symbol)) return std::nullopt;
   if (inputs.request().value_of(Effect::cxx_library) == "libc++") {
     return Message{missing.need + ", which is in libstdc++, but -stdlib=libc++ puts libc++ in its place",
                    {"nvcc compiles for libstdc++; build without -stdlib=libc++, or add -l:libstdc++.so.6, "
                     "since clang turns -lstdc++ into -lc++"}};
   }
-  const auto used = inputs.search.find_file("libstdc++.so");
+  const auto used = reader.search().find_file("libstdc++.so");
   if (!used || file_defines(inputs, used, missing.symbol)) return std::nullopt;
   return Message{fmt::format("{}, which {} is too old to have", missing.need, *used),
                  {fmt::format("it comes before the compiler's own libstdc++; remove -L{}, or put -L{} first",
                               parent_of(*used), parent_of(real_path(*own)))}};
 }
 
-std::optional<Message> explain_cxx_library(const Inputs& inputs, const Missing& missing) {
+std::optional<Message> explain_cxx_library(const InputReader& reader, const Missing& missing) {
+  const Inputs& inputs = reader.inputs();
   if (!is_standard_name(missing.name)) return std::nullopt;
   const std::string user = missing.user->origin.name();
   if (contains(missing.name, "St3__1")) {
@@ -74,17 +76,17 @@ std::optional<Message> explain_cxx_library(const Inputs& inputs, const Missing& 
         missing.need + ", which is in libc++, but the link has libstdc++",
         {fmt::format("add -lc++, or compile {} with -stdlib=libstdc++, which is what nvcc uses", user)}};
   }
-  if (auto cause = explain_displaced_libstdcxx(inputs, missing)) return cause;
+  if (auto cause = explain_displaced_libstdcxx(reader, missing)) return cause;
   // The library holds instances for characters only. Others, such as std::hash<Key>, are the user's to
   // define.
   if (is_template_instance(missing.name) && !contains(demangle(missing.name), "<char")) return std::nullopt;
-  const auto used = inputs.search.find_file("libstdc++.so");
+  const auto used = reader.search().find_file("libstdc++.so");
   if (!used || file_defines(inputs, used, missing.symbol)) return std::nullopt;
   // clang borrows the library of some gcc, from a folder that is named after its version.
   const std::uint64_t ours =
-      inputs.probes().host_is_clang()
+      reader.context().probes.host_is_clang()
           ? parse_number(text_after("/" + file_name_of(parent_of(*used)), "/", ".")).value_or(0)
-          : inputs.probes().host_version();
+          : reader.context().probes.host_version();
   const unsigned theirs = gcc_of(*missing.user);
   if (ours == 0 || theirs <= ours) return std::nullopt;
   return Message{fmt::format("{}; it was compiled by gcc {}, but the link has the older libstdc++ of gcc {}",
@@ -95,17 +97,17 @@ std::optional<Message> explain_cxx_library(const Inputs& inputs, const Missing& 
 // glibc's headers put newer functions in place of those that the source calls: from 2.38 on strtol is
 // __isoc23_strtol in all C++ and CUDA code. Other new names are known only if this machine's own glibc has
 // them.
-std::optional<Message> explain_glibc(const Inputs& inputs, const Missing& missing) {
-  const auto used = inputs.search.find_file("libc.so.6");
-  if (!used || inputs.default_libraries_define(missing.symbol)) return std::nullopt;
+std::optional<Message> explain_glibc(const InputReader& reader, const Missing& missing) {
+  const auto used = reader.search().find_file("libc.so.6");
+  if (!used || reader.default_libraries_define(missing.symbol)) return std::nullopt;
   const Strings folders = {fmt::format("/lib/{}-linux-gnu", this_machine()), "/lib64", "/usr/lib"};
   const auto machines = find_file(folders, {"libc.so.6"});
   // An older glibc keeps some of its functions in libraries that the line must name.
   const auto is_beside = [&](const char* name) {
-    return file_defines(inputs, inputs.search.find_file(name), missing.symbol);
+    return file_defines(reader.inputs(), reader.search().find_file(name), missing.symbol);
   };
   if (!starts_with_any(missing.name, {"__isoc23_", "__libc_single_threaded"}) &&
-      (!file_defines(inputs, machines, missing.symbol) ||
+      (!file_defines(reader.inputs(), machines, missing.symbol) ||
        std::ranges::any_of(std::array{"libpthread.so.0", "libdl.so.2", "librt.so.1", "libutil.so.1"},
                            is_beside))) {
     return std::nullopt;
@@ -129,8 +131,8 @@ Message explain_unfound_library(const Link& link, const Object& user, const std:
   const std::string library = toolkit_library_name(soname).value_or("");
   const std::string need =
       fmt::format("{} needs {}, which the linker did not find", user.origin.name(), soname);
-  const auto ours = locate_library(link.inputs, link.choice.toolkit, library, false, true);
-  const Object* file = ours ? link.inputs.open(*ours).object : nullptr;
+  const auto ours = locate_library(link.reader, link.choice.toolkit, library, false, true);
+  const Object* file = ours ? link.inputs().open(*ours).object : nullptr;
   const auto sonames = file != nullptr && file->is_shared()
                            ? elf::File(file->bytes).dynamic_strings(DT_SONAME)
                            : std::vector<std::string_view>{};
@@ -149,7 +151,7 @@ Message explain_unfound_library(const Link& link, const Object& user, const std:
 
 std::optional<Message> explain_version(const HostFailure& failure, const Object& user,
                                        const elf::VersionedNeed& need) {
-  const Inputs& inputs = failure.link.inputs;
+  const Inputs& inputs = failure.link.inputs();
   const std::string start = fmt::format("{} needs {}", user.origin.name(), demangle(need.symbol));
   if (toolkit_library_name(need.library)) {
     const Object* found = with_soname(inputs, need.library);
@@ -168,7 +170,8 @@ std::optional<Message> explain_version(const HostFailure& failure, const Object&
   }
   if (!starts_with_any(need.version, {"GLIBCXX_", "CXXABI_"})) return std::nullopt;
   const SymbolId symbol = inputs.symbol(std::string(need.symbol));
-  if (auto cause = explain_displaced_libstdcxx(inputs, {symbol, need.symbol, &user, start})) return cause;
+  if (auto cause = explain_displaced_libstdcxx(failure.link.reader, {symbol, need.symbol, &user, start}))
+    return cause;
   return Message{
       fmt::format("{} of {}, so it was built for a newer libstdc++ than the link's", start, need.version),
       {use_newer_gcc(user)}};
@@ -177,7 +180,7 @@ std::optional<Message> explain_version(const HostFailure& failure, const Object&
 }  // namespace
 
 std::vector<Message> causes_in_needs_of_libraries(HostFailure& failure) {
-  const Inputs& inputs = failure.link.inputs;
+  const Inputs& inputs = failure.link.inputs();
   std::vector<Message> causes;
   for (const Taken& taken : failure.link.resolution().taken) {
     const Object& user = *taken.object;
@@ -217,8 +220,8 @@ std::vector<Message> causes_in_needs_of_libraries(HostFailure& failure) {
 
 std::vector<Message> causes_in_system_libraries(HostFailure& failure) {
   return failure.explain_each([&](const Missing& missing) {
-    auto cause = explain_cxx_library(failure.link.inputs, missing);
-    return cause ? cause : explain_glibc(failure.link.inputs, missing);
+    auto cause = explain_cxx_library(failure.link.reader, missing);
+    return cause ? cause : explain_glibc(failure.link.reader, missing);
   });
 }
 
@@ -229,11 +232,11 @@ std::vector<Message> causes_in_toolkit_libraries(HostFailure& failure) {
     const Family* family = family_of_symbol(missing.name);
     if (family == nullptr || family->is_runtime() || family->prefix == "cu") return std::nullopt;
     const std::string library = family->names().front();
-    const Input* named = named_library(link.inputs, library);
+    const Input* named = named_library(link.inputs(), library);
     const auto path = named != nullptr
                           ? named->name
-                          : locate_library(link.inputs, link.choice.toolkit, library, false, false);
-    if (!path || file_defines(link.inputs, path, missing.symbol)) return std::nullopt;
+                          : locate_library(link.reader, link.choice.toolkit, library, false, false);
+    if (!path || file_defines(link.inputs(), path, missing.symbol)) return std::nullopt;
     return Message{
         fmt::format("{}, which looks like a part of {}, but {} does not have it", missing.need, family->title,
                     real_path(*path)),

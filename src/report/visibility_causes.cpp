@@ -13,14 +13,14 @@ constexpr std::string_view template_flag = "-static-global-template-stub=false";
 constexpr std::string_view visibility_flag = "-device-entity-has-hidden-visibility=false";
 
 // The user's objects, archive members and shared libraries that have CUDA code, taken or not.
-std::vector<const Object*> cuda_files(const Inputs& inputs) {
+std::vector<const Object*> cuda_files(const InputReader& reader) {
   std::vector<const Object*> files;
-  for (const Input& input : inputs.sequence) {
+  for (const Input& input : reader.inputs().sequence) {
     if (!input.toolkit_library.empty()) continue;
     if (input.object != nullptr) files.push_back(input.object);
     if (input.archive == nullptr || input.archive->involvement() != Archive::Involvement::holds_cuda)
       continue;
-    for (const Object* member : input.archive->members()) files.push_back(&inputs.readable(*member));
+    for (const Object* member : input.archive->members()) files.push_back(&reader.readable(*member));
   }
   std::erase_if(files, [](const Object* file) {
     return !file->is_cuda_library() && (file->kind != Object::Kind::elf || !file->holds_cuda());
@@ -153,7 +153,7 @@ class Insides {
 
 // CUDA 13 hides declarations too, and no shared library may serve a hidden reference.
 std::vector<Message> hidden_references(const HostFailure& failure) {
-  const Inputs& inputs = failure.link.inputs;
+  const Inputs& inputs = failure.link.inputs();
   std::vector<Message> causes;
   for (const Taken& taken : failure.link.resolution().taken) {
     const Object& user = *taken.object;
@@ -162,7 +162,7 @@ std::vector<Message> hidden_references(const HostFailure& failure) {
       if (symbol.is_defined() || ELF64_ST_VISIBILITY(symbol.other) != STV_HIDDEN) continue;
       const SymbolId id = inputs.symbol(std::string(symbol.name));
       const Object* definer = failure.link.resolution()[id].definer;
-      if (definer == nullptr) definer = inputs.first_definer(id);
+      if (definer == nullptr) definer = failure.link.reader.first_definer(id);
       if (definer == nullptr || !definer->is_shared() || !failure.names(symbol.name)) continue;
       causes.push_back(
           {fmt::format("{} declares {} with hidden visibility, so it cannot use the one that {} exports",
@@ -181,7 +181,7 @@ std::vector<Message> hidden_references(const HostFailure& failure) {
 std::vector<Message> causes_in_visibility(HostFailure& failure) {
   std::vector<Message> causes = hidden_references(failure);
   if (failure.unexplained().empty()) return causes;
-  for (const Object* file : cuda_files(failure.link.inputs)) {
+  for (const Object* file : cuda_files(failure.link.reader)) {
     if (failure.unexplained().empty()) break;
     append(causes, reading(file->origin.name(), [&] {
              const Insides insides(*file);

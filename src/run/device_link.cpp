@@ -66,11 +66,11 @@ bool was_linked_from_its_key(const DeviceLink& link) {
 
 class Run {
  public:
-  Run(const DeviceLink& link, const Probes& probes)
+  Run(const DeviceLink& link, const Context& context)
       : link_(link),
-        options_(probes.request.options),
-        answers_(probes.answers),
-        workspace_name_(probes.workspace.folder()),
+        options_(context.request.options),
+        answers_(context.answers),
+        workspace_name_(context.workspace.folder()),
         cache_(options_.cache, options_.cache_size),
         parts_(link.job.steps.size()) {}
 
@@ -269,11 +269,11 @@ class Run {
 
 }  // namespace
 
-Outcome run_device_links(const std::vector<DeviceLink>& links, const Probes& probes) {
+Outcome run_device_links(const std::vector<DeviceLink>& links, const Context& context) {
   Outcome outcome;
   std::string messages;
   for (const DeviceLink& link : links) {
-    outcome = Run(link, probes).run();
+    outcome = Run(link, context).run();
     messages += with_users_names(outcome.messages, link.job.stand_ins);
     if (outcome.failed()) break;
   }

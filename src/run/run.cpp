@@ -98,10 +98,10 @@ Outcome run_compiles(const CompilePlan& plan, const Options& options, Answers& a
   return worst;
 }
 
-Attempt attempt_as_typed(const Probes& probes, const std::string& output) {
+Attempt attempt_as_typed(const Context& context, const std::string& output) {
   // A source on standard input is kept, in case it must be compiled again.
-  if (is_one_of("-", possible_inputs(probes.request))) read_standard_input();
-  return {FileGuard(output), run_command(command_as_typed(probes), Capture::as_shown)};
+  if (is_one_of("-", possible_inputs(context.request))) read_standard_input();
+  return {FileGuard(output), run_command(command_as_typed(context), Capture::as_shown)};
 }
 
 Outcome run_link(const Plan& plan, const Request& request, Workspace& workspace,

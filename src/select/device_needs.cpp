@@ -10,7 +10,8 @@ namespace {
 
 class Finder {
  public:
-  Finder(const Inputs& inputs, const Resolution& resolution) : inputs_(inputs), resolution_(resolution) {}
+  Finder(const ResolvedInputs& resolved)
+      : resolved_(resolved), inputs_(resolved.inputs), resolution_(resolved.resolution) {}
 
   std::vector<DeviceNeed> run(const Demands& so_far) && {
     spare_ = spares([&](const Archive& archive) { return untaken_modules(archive); });
@@ -78,7 +79,7 @@ class Finder {
     const auto is_earlier = [&](const Spare& spare) { return spare.position < position; };
     std::rotate(candidates.begin(), std::ranges::partition_point(candidates, is_earlier), candidates.end());
     for (const Spare& spare : candidates) {
-      const Object& member = inputs_.readable(spare.archive->member(spare.member));
+      const Object& member = resolved_.reader.readable(spare.archive->member(spare.member));
       if (member.kind == Object::Kind::foreign) {
         throw Error(
             fmt::format(
@@ -116,7 +117,7 @@ class Finder {
     if (caller == linked_.end()) return;
     const fatbin::Fatbin& callers_code = caller->module->code;
     // A device link on the line has found what its modules need.
-    if (inputs_.first_definer(inputs_.symbol(caller->module->register_symbol())) != nullptr) return;
+    if (resolved_.reader.first_definer(inputs_.symbol(caller->module->register_symbol())) != nullptr) return;
 
     for (const Spare& spare : spare_) {
       const Object& member = spare.archive->member(spare.member);
@@ -149,12 +150,14 @@ class Finder {
       const Resolution::State state = resolution_[symbol.id];
       if (symbol.kind != LinkSymbol::Kind::undefined || state.is_needed || state.is_defined) return false;
       const Family* family = family_of_symbol(inputs_.name_of(symbol.id));
-      return (family == nullptr || !family->is_runtime()) && !inputs_.default_libraries_define(symbol.id);
+      return (family == nullptr || !family->is_runtime()) &&
+             !resolved_.reader.default_libraries_define(symbol.id);
     };
     return std::ranges::none_of(member.symbols, is_unmet_need) &&
-           rebound_by(inputs_, resolution_, member, position).empty();
+           rebound_by(resolved_.reader, resolution_, member, position).empty();
   }
 
+  const ResolvedInputs resolved_;
   const Inputs& inputs_;
   const Resolution& resolution_;
   std::vector<Spare> spare_;
@@ -181,9 +184,8 @@ const Object* user_of_device_runtime(const Resolution& resolution) {
   });
 }
 
-std::vector<DeviceNeed> find_device_needs(const Inputs& inputs, const Resolution& resolution,
-                                          const Demands& so_far) {
-  return Finder(inputs, resolution).run(so_far);
+std::vector<DeviceNeed> find_device_needs(const ResolvedInputs& resolved, const Demands& so_far) {
+  return Finder(resolved).run(so_far);
 }
 
 }  // namespace gpu_ld

@@ -45,12 +45,12 @@ bool clashes_with_link(const Resolution& resolution, std::span<const SymbolId> s
   });
 }
 
-std::vector<SymbolId> rebound_by(const Inputs& inputs, const Resolution& before, const Object& member,
+std::vector<SymbolId> rebound_by(const InputReader& reader, const Resolution& before, const Object& member,
                                  std::size_t position) {
   std::vector<SymbolId> found;
   for (const auto& [symbol, kind] : member.symbols) {
     const Resolution::State old = before[symbol];
-    const std::string_view name = inputs.name_of(symbol);
+    const std::string_view name = reader.inputs().name_of(symbol);
     if (!is_definition(kind) || kind == Kind::common ||
         starts_with_any(name, {cuda::wrapper_prefix, "hostRef", "DW.ref."}))
       continue;
@@ -62,13 +62,13 @@ std::vector<SymbolId> rebound_by(const Inputs& inputs, const Resolution& before,
       const bool comes_first = rival.object->is_shared() || rival.position >= position;
       if (old.is_needed && comes_first && (!is_mangled || old.kind == Kind::defined)) found.push_back(symbol);
     } else if (old.is_defined || (old.is_weakly_needed && !old.is_needed) ||
-               ((old.is_needed || !is_mangled) && inputs.default_libraries_define(symbol))) {
+               ((old.is_needed || !is_mangled) && reader.default_libraries_define(symbol))) {
       found.push_back(symbol);
     }
   }
   const std::set<std::string_view> mergeable =
       found.empty() ? std::set<std::string_view>{} : mergeable_names(member);
-  std::erase_if(found, [&](SymbolId symbol) { return mergeable.contains(inputs.name_of(symbol)); });
+  std::erase_if(found, [&](SymbolId symbol) { return mergeable.contains(reader.inputs().name_of(symbol)); });
   return found;
 }
 

@@ -10,11 +10,12 @@ namespace {
 
 // nvcc gives a __device__ function a host body that ends the program. Where that would take the place of a
 // real function, nvcc's own link is wrong, and the member comes in only if device code needs it.
-bool would_replace_a_host_function(const Inputs& inputs, const Resolution& resolution, const Object& member,
+bool would_replace_a_host_function(const ResolvedInputs& resolved, const Object& member,
                                    std::size_t position) {
-  return std::ranges::any_of(rebound_by(inputs, resolution, member, position), [&](SymbolId symbol) {
-    return kind_of(member, inputs.name_of(symbol)) == Twin::Kind::device_function;
-  });
+  return std::ranges::any_of(
+      rebound_by(resolved.reader, resolved.resolution, member, position), [&](SymbolId symbol) {
+        return kind_of(member, resolved.inputs.name_of(symbol)) == Twin::Kind::device_function;
+      });
 }
 
 }  // namespace
@@ -23,10 +24,11 @@ bool takes_every_module(const Request& request) {
   return request.as_nvcc && request.has_device_link() && !request.skips_device_link();
 }
 
-std::vector<DeviceLinkOnLine> find_device_links(const Inputs& inputs, const Resolution& resolution) {
+std::vector<DeviceLinkOnLine> find_device_links(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
   std::vector<DeviceLinkOnLine> links;
   std::set<SymbolId> wanted;
-  for (const Taken& taken : resolution.taken) {
+  for (const Taken& taken : resolved.resolution.taken) {
     if (!taken.object->cuda.registered_ids.empty()) links.push_back({taken.object, taken.position});
     for (const cuda::Module& module : taken.object->cuda.modules) {
       if (const auto symbol = inputs.symbols().find(module.register_symbol())) wanted.insert(*symbol);
@@ -51,18 +53,19 @@ std::vector<DeviceLinkOnLine> find_device_links(const Inputs& inputs, const Reso
   return links;
 }
 
-std::map<SymbolId, DeviceLinkOnLine> find_listed_wrappers(const Inputs& inputs,
-                                                          const Resolution& resolution) {
+std::map<SymbolId, DeviceLinkOnLine> find_listed_wrappers(const ResolvedInputs& resolved) {
   std::map<SymbolId, DeviceLinkOnLine> link_by_wrapper;
-  for (const DeviceLinkOnLine& link : find_device_links(inputs, resolution)) {
+  for (const DeviceLinkOnLine& link : find_device_links(resolved)) {
     for (const std::string_view id : link.object->cuda.registered_ids)
-      link_by_wrapper.try_emplace(inputs.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id)), link);
+      link_by_wrapper.try_emplace(resolved.inputs.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id)),
+                                  link);
   }
   return link_by_wrapper;
 }
 
-std::vector<ListedMember> find_listed_members(const Inputs& inputs, const Resolution& resolution) {
-  const std::map<SymbolId, DeviceLinkOnLine> link_by_wrapper = find_listed_wrappers(inputs, resolution);
+std::vector<ListedMember> find_listed_members(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
+  const std::map<SymbolId, DeviceLinkOnLine> link_by_wrapper = find_listed_wrappers(resolved);
   const bool takes_all = takes_every_module(inputs.request());
   if (link_by_wrapper.empty() && !takes_all) return {};
 
@@ -76,11 +79,12 @@ std::vector<ListedMember> find_listed_members(const Inputs& inputs, const Resolu
       const bool is_listed = link != link_by_wrapper.end();
       // The toolkit's libraries have no constructors that a program could miss.
       if (!is_listed && (!takes_all || !input.toolkit_library.empty())) continue;
-      if (resolution[wrapper].is_defined) continue;
-      const Object& member = inputs.readable(input.archive->member(offset));
+      if (resolved.resolution[wrapper].is_defined) continue;
+      const Object& member = resolved.reader.readable(input.archive->member(offset));
       const std::vector<SymbolId> definitions = strong_definitions_of(inputs, member);
-      if (member.cuda.modules.empty() || clashes_with_link(resolution, definitions, position)) continue;
-      if (!is_listed && would_replace_a_host_function(inputs, resolution, member, position)) continue;
+      if (member.cuda.modules.empty() || clashes_with_link(resolved.resolution, definitions, position))
+        continue;
+      if (!is_listed && would_replace_a_host_function(resolved, member, position)) continue;
 
       // Two of these members may clash with each other. The later one is judged once the earlier is in the
       // link.

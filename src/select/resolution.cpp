@@ -14,14 +14,15 @@ bool needs_exact_linker(const Inputs& inputs) {
   });
 }
 
-std::unique_ptr<Resolver> make_resolver(const Inputs& inputs) {
+std::unique_ptr<Resolver> make_resolver(const InputReader& reader) {
+  const Inputs& inputs = reader.inputs();
   const bool is_exact = needs_exact_linker(inputs);
-  const bool may_ask = inputs.may_ask_host() && (is_exact || inputs.request().has(Effect::use_linker));
-  switch (may_ask ? inputs.probes().linker() : Linker::bfd) {
-    case Linker::gold: return std::make_unique<Gold>(inputs, is_exact);
-    case Linker::lld: return make_lld(inputs, is_exact);
-    case Linker::mold: return make_mold(inputs, is_exact);
-    default: return make_bfd(inputs, is_exact);
+  const bool may_ask = reader.may_ask_host() && (is_exact || inputs.request().has(Effect::use_linker));
+  switch (may_ask ? reader.context().probes.linker() : Linker::bfd) {
+    case Linker::gold: return std::make_unique<Gold>(reader, is_exact);
+    case Linker::lld: return make_lld(reader, is_exact);
+    case Linker::mold: return make_mold(reader, is_exact);
+    default: return make_bfd(reader, is_exact);
   }
 }
 
@@ -63,8 +64,8 @@ std::string Resolution::why_needed(SymbolId symbol, const SymbolTable& table) co
                      demangle(table.name(symbol)));
 }
 
-Resolution resolve_symbols(const Inputs& inputs, const Demands& demands) {
-  return std::move(*make_resolver(inputs)).run(demands);
+Resolution resolve_symbols(const InputReader& reader, const Demands& demands) {
+  return std::move(*make_resolver(reader)).run(demands);
 }
 
 }  // namespace gpu_ld

@@ -14,9 +14,10 @@ namespace {
 
 class Demander {
  public:
-  Demander(const Inputs& inputs, const Resolution& resolution, const Demands& so_far)
-      : inputs_(inputs),
-        resolution_(resolution),
+  Demander(const ResolvedInputs& resolved, const Demands& so_far)
+      : resolved_(resolved),
+        inputs_(resolved.inputs),
+        resolution_(resolved.resolution),
         so_far_(so_far),
         forced_(so_far.needed.begin(), so_far.needed.end()) {}
 
@@ -40,7 +41,7 @@ class Demander {
     if (!new_.empty() || inputs_.request().skips_device_link()) return std::move(new_);
     new_.is_for_device = true;
     if (inputs_.is_for_windows) take_device_runtime();
-    for (const auto& [member, position, reason] : find_device_needs(inputs_, resolution_, so_far_)) {
+    for (const auto& [member, position, reason] : find_device_needs(resolved_, so_far_)) {
       new_.places.try_emplace(member, Demands::Place{position, reason});
       take_module(*member);
     }
@@ -92,7 +93,7 @@ class Demander {
   // refers to every module, so those are taken in the order of the archive, and not in that of the calls
   // between them. nvcc puts its stub first.
   void keep_order_of_members() {
-    const std::map<SymbolId, DeviceLinkOnLine> link_by_wrapper = find_listed_wrappers(inputs_, resolution_);
+    const std::map<SymbolId, DeviceLinkOnLine> link_by_wrapper = find_listed_wrappers(resolved_);
     const bool has_stub_in_front = takes_every_module(inputs_.request());
     if (link_by_wrapper.empty() && !has_stub_in_front) return;
     for (const auto& [object, position, for_symbol] : resolution_.taken) {
@@ -123,15 +124,15 @@ class Demander {
       if (is_ours || object->is_shared() || for_host.find(object) != nullptr ||
           so_far_.hidden.contains(object))
         continue;
-      std::vector<SymbolId> rebound =
-          rebound_by(inputs_, for_host, *object, static_cast<std::size_t>(&input - inputs_.sequence.data()));
+      std::vector<SymbolId> rebound = rebound_by(resolved_.reader, for_host, *object,
+                                                 static_cast<std::size_t>(&input - inputs_.sequence.data()));
       // What was optional on the host cannot stay absent if a member for the device must have it, as under
       // nvcc.
       std::erase_if(rebound, [&](SymbolId symbol) {
         return for_host[symbol].is_weakly_needed && !for_host[symbol].is_defined &&
                resolution_[symbol].is_needed;
       });
-      const Object* editable = rebound.empty() ? object : inputs_.editable(*object);
+      const Object* editable = rebound.empty() ? object : resolved_.reader.editable(*object);
       if (editable == nullptr) {
         new_.warnings.push_back(refusal(
             fmt::format("{} is linked for the sake of device code, and changes what {} means on the host",
@@ -156,7 +157,7 @@ class Demander {
          user != nullptr ? library->archive->members() : std::vector<const Object*>{}) {
       if (member->cuda.modules.empty()) continue;
       new_.places.try_emplace(
-          &inputs_.readable(*member),
+          &resolved_.reader.readable(*member),
           Demands::Place{static_cast<std::size_t>(library - inputs_.sequence.begin()),
                          fmt::format("{} calls the runtime on the device", user->origin.name())});
       force(inputs_.symbol(member->cuda.modules.front().wrapper_symbol()));
@@ -164,7 +165,7 @@ class Demander {
   }
 
   void take_listed_members() {
-    for (const auto& [member, position, wrapper, link] : find_listed_members(inputs_, resolution_)) {
+    for (const auto& [member, position, wrapper, link] : find_listed_members(resolved_)) {
       const std::string reason =
           link.object != nullptr ? fmt::format("the device link in {} lists it", link.object->origin.name())
                                  : "nvcc takes every member that has a module";
@@ -184,13 +185,13 @@ class Demander {
         if (!state.is_undefined() || state.user == nullptr) continue;
         if (!inputs_.request().nvcc && input.archive->involvement() != Archive::Involvement::holds_cuda)
           break;
-        if (!inputs_.default_libraries_define(entry.symbol)) force(entry.symbol);
+        if (!resolved_.reader.default_libraries_define(entry.symbol)) force(entry.symbol);
       }
     }
   }
 
   void bind_c_names() {
-    for (MissingName& missing : find_twins(inputs_, resolution_)) {
+    for (MissingName& missing : find_twins(resolved_)) {
       std::erase_if(missing.twins, [](const Twin& twin) {
         return twin.kind != Twin::Kind::host_function || !twin.definer->holds_cuda();
       });
@@ -212,6 +213,7 @@ class Demander {
                  {"declare the one that you mean extern \"C\""});
   }
 
+  const ResolvedInputs resolved_;
   const Inputs& inputs_;
   const Resolution& resolution_;
   const Demands& so_far_;
@@ -235,9 +237,9 @@ Error same_id(const Object& first, const Object& second, std::string_view id) {
 
 }  // namespace
 
-Demands demand_members(const Inputs& inputs, const Resolution& resolution, const Demands& so_far,
+Demands demand_members(const ResolvedInputs& resolved, const Demands& so_far,
                        const std::optional<Resolution>& for_host) {
-  return Demander(inputs, resolution, so_far).run(for_host);
+  return Demander(resolved, so_far).run(for_host);
 }
 
 Selection select_modules(const Inputs& inputs, Resolution resolution, Demands demands) {
@@ -262,14 +264,14 @@ Selection select_modules(const Inputs& inputs, Resolution resolution, Demands de
   return selection;
 }
 
-std::vector<LeftOut> find_left_out(const Inputs& inputs, const Resolution& resolution) {
+std::vector<LeftOut> find_left_out(const ResolvedInputs& resolved) {
   std::vector<LeftOut> left_out;
-  for (const Archive* archive : inputs.archives()) {
+  for (const Archive* archive : resolved.inputs.archives()) {
     for (const Object* member : archive->members()) {
-      if (!member->holds_cuda() || resolution.find(member) != nullptr) continue;
+      if (!member->holds_cuda() || resolved.resolution.find(member) != nullptr) continue;
       const auto is_runtime = [](const cuda::Module& module) { return module.is_device_runtime(); };
       if (std::ranges::any_of(member->cuda.modules, is_runtime) ||
-          member->is_pure_device_link(inputs.symbols())) {
+          member->is_pure_device_link(resolved.inputs.symbols())) {
         continue;
       }
       left_out.push_back({member->origin, "nothing needs it, on the host or on the device"});

@@ -57,10 +57,11 @@ Twin::Kind kind_of(const Object& definer, std::string_view name) {
   });
 }
 
-std::vector<MissingName> find_twins(const Inputs& inputs, const Resolution& resolution) {
+std::vector<MissingName> find_twins(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
   std::unordered_map<std::string_view, SymbolId> undefined;
   bool has_fortran_names = false;
-  for (const SymbolId symbol : resolution.undefined()) {
+  for (const SymbolId symbol : resolved.resolution.undefined()) {
     const std::string_view name = inputs.name_of(symbol);
     if (!name.starts_with("_Z")) undefined[name] = symbol;
     has_fortran_names |= name.ends_with('_') && !name.starts_with('_');
@@ -91,18 +92,18 @@ std::vector<MissingName> find_twins(const Inputs& inputs, const Resolution& reso
   }
   for (const Archive* archive : inputs.archives()) {
     for (const Archive::Entry& entry : archive->index()) {
-      consider(entry.symbol, [&] { return &inputs.readable(archive->member(entry.member)); });
+      consider(entry.symbol, [&] { return &resolved.reader.readable(archive->member(entry.member)); });
     }
   }
   std::vector<MissingName> names;
   for (auto& [symbol, missing] : found) {
-    if (!inputs.default_libraries_define(symbol)) names.push_back(std::move(missing));
+    if (!resolved.reader.default_libraries_define(symbol)) names.push_back(std::move(missing));
   }
   return names;
 }
 
-bool has_cuda_twin(const Inputs& inputs, const Resolution& resolution) {
-  return std::ranges::any_of(find_twins(inputs, resolution), [](const MissingName& missing) {
+bool has_cuda_twin(const ResolvedInputs& resolved) {
+  return std::ranges::any_of(find_twins(resolved), [](const MissingName& missing) {
     return std::ranges::any_of(missing.twins, is_in_cuda_code);
   });
 }

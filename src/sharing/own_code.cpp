@@ -27,11 +27,11 @@ bool has_needs(const std::vector<Part>& parts, Answers& answers) {
 
 }  // namespace
 
-OwnCode read_own_code(const Inputs& inputs, const Resolution& resolution) {
+OwnCode read_own_code(const ResolvedInputs& resolved) {
   OwnCode own;
 
   Strings opaque;
-  for (const Taken& taken : resolution.taken) {
+  for (const Taken& taken : resolved.resolution.taken) {
     const Object& object = *taken.object;
     for (const cuda::Module& module : object.cuda.modules) {
       if (module.is_merge || module.is_device_runtime()) continue;
@@ -39,14 +39,14 @@ OwnCode read_own_code(const Inputs& inputs, const Resolution& resolution) {
 
       if (!device_code::is_opaque(module.code)) continue;
       opaque.push_back(object.origin.name());
-      own.unseen_definitions.merge(inputs.device_definitions(object, module));
+      own.unseen_definitions.merge(resolved.inputs.device_definitions(object, module));
     }
   }
   if (opaque.empty()) {
-    own.has_needs = has_needs(own.parts, inputs.probes().answers);
+    own.has_needs = has_needs(own.parts, resolved.context.answers);
     return own;
   }
-  for (const std::string& symbol : inputs.missed_by_nvlink)
+  for (const std::string& symbol : resolved.inputs.missed_by_nvlink)
     own.lto_needs.push_back({opaque.size() == 1 ? opaque.front() : "LTO code", symbol});
   return own;
 }

@@ -80,15 +80,15 @@ class Finder {
   SharedLibraries result_;
 };
 
-bool is_loaded(const Inputs& inputs, const Resolution& resolution, const Input& input) {
+bool is_loaded(const ResolvedInputs& resolved, const Input& input) {
   const auto is_used = [&](const Symbol& symbol) {
-    const Resolution::State state = resolution[symbol.id];
+    const Resolution::State state = resolved.resolution[symbol.id];
     return state.definer == input.object && state.is_needed;
   };
   const std::optional<bool> as_needed = input.state.as_needed;
   return std::ranges::any_of(input.object->symbols, is_used) ||
-         resolution.first_taken(&Object::is_unread) != nullptr ||
-         !(as_needed ? *as_needed : inputs.probes().links_as_needed());
+         resolved.resolution.first_taken(&Object::is_unread) != nullptr ||
+         !(as_needed ? *as_needed : resolved.context.probes.links_as_needed());
 }
 
 }  // namespace
@@ -104,7 +104,8 @@ std::string loader_name_of(const std::string& path, const elf::File& file) {
   return sonames.empty() ? file_name_of(path) : std::string(sonames.front());
 }
 
-SharedLibraries shared_libraries_of(const Inputs& inputs, const Resolution& resolution) {
+SharedLibraries shared_libraries_of(const ResolvedInputs& resolved) {
+  const Inputs& inputs = resolved.inputs;
   std::vector<SharedLibrary> named;
   // Device code may need a library that --as-needed drops, so this goes by the line.
   for (std::size_t position = 0; position < inputs.sequence.size(); ++position) {
@@ -116,12 +117,12 @@ SharedLibraries shared_libraries_of(const Inputs& inputs, const Resolution& reso
 
     auto known = std::ranges::find(named, name, &SharedLibrary::name);
     if (known == named.end()) known = named.insert(known, {path, name, object.bytes, position, false});
-    known->is_loaded = known->is_loaded || is_loaded(inputs, resolution, input);
+    known->is_loaded = known->is_loaded || is_loaded(resolved, input);
   }
   const LinkLine& line = inputs.request().link;
   Strings folders = line.needed_folders;
   for (const RunPath& path : line.run_paths) append(folders, folders_in_list(path.list));
-  return Finder(std::move(folders), &inputs.search).follow(std::move(named));
+  return Finder(std::move(folders), &resolved.reader.search()).follow(std::move(named));
 }
 
 SharedLibraries shared_libraries_of(const std::string& path, Bytes bytes) {

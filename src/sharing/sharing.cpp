@@ -26,11 +26,11 @@ std::string need_in_words(const Find& find) {
 }
 
 // The modules that a device link on the line lists, and that are not in the output.
-std::set<std::string_view> foreign_ids_on_line(const Inputs& inputs, const Resolution& resolution) {
+std::set<std::string_view> foreign_ids_on_line(const ResolvedInputs& resolved) {
   std::set<std::string_view> ids;
-  for (const DeviceLinkOnLine& link : find_device_links(inputs, resolution))
+  for (const DeviceLinkOnLine& link : find_device_links(resolved))
     ids.insert(link.object->cuda.registered_ids.begin(), link.object->cuda.registered_ids.end());
-  for (const Taken& taken : resolution.taken) {
+  for (const Taken& taken : resolved.resolution.taken) {
     for (const cuda::Module& module : taken.object->cuda.modules) ids.erase(module.id);
   }
   std::erase_if(ids, cuda::is_device_runtime_id);
@@ -39,11 +39,11 @@ std::set<std::string_view> foreign_ids_on_line(const Inputs& inputs, const Resol
 
 class Planner {
  public:
-  Planner(const Inputs& inputs, const Resolution& resolution, const OwnCode& own, std::vector<Member> members,
-          Sharing& result)
-      : inputs_(inputs),
+  Planner(const ResolvedInputs& resolved, const OwnCode& own, std::vector<Member> members, Sharing& result)
+      : resolved_(resolved),
+        inputs_(resolved.inputs),
 
-        resolution_(resolution),
+        resolution_(resolved.resolution),
         own_(own),
         members_(std::move(members)),
         result_(result),
@@ -167,7 +167,7 @@ class Planner {
 
   // A build that makes its own device link across libraries means them to share one image.
   void join_what_is_listed() {
-    const std::set<std::string_view> listed = foreign_ids_on_line(inputs_, resolution_);
+    const std::set<std::string_view> listed = foreign_ids_on_line(resolved_);
 
     for (const Member& member : members_) {
       const auto is_listed = [&](const cuda::Module* module) { return listed.contains(module->id); };
@@ -269,6 +269,7 @@ class Planner {
     result_.unresolved = std::move(reach_.unresolved);
   }
 
+  const ResolvedInputs resolved_;
   const Inputs& inputs_;
 
   const Resolution& resolution_;
@@ -300,11 +301,11 @@ LibraryNeeds Sharing::needs() const {
   return needs;
 }
 
-Sharing plan_sharing(const Inputs& inputs, const Resolution& resolution,
+Sharing plan_sharing(const ResolvedInputs& resolved,
                      const std::function<bool(const std::string& kernel)>& may_be_dropped) {
-  const Request& request = inputs.request();
-  if (inputs.is_for_windows || (!request.is_final() && !request.has_device_link())) return {};
-  Sharing result{shared_libraries_of(inputs, resolution)};
+  const Request& request = resolved.inputs.request();
+  if (resolved.inputs.is_for_windows || (!request.is_final() && !request.has_device_link())) return {};
+  Sharing result{shared_libraries_of(resolved)};
   if (request.skips_device_link()) return result;
 
   std::vector<const SharedLibrary*> with_modules;
@@ -315,11 +316,11 @@ Sharing plan_sharing(const Inputs& inputs, const Resolution& resolution,
   result.has_lenders = true;
 
   // Reading a framework's libraries takes longer than the link, so that waits for a reason.
-  const OwnCode own = read_own_code(inputs, resolution);
+  const OwnCode own = read_own_code(resolved);
   const auto depends_on_its_user = [](const SharedLibrary* library) {
     return reading(library->path, [&] { return LibraryCode::depends_on_other_files(library->bytes); });
   };
-  if (!own.has_needs && own.lto_needs.empty() && foreign_ids_on_line(inputs, resolution).empty() &&
+  if (!own.has_needs && own.lto_needs.empty() && foreign_ids_on_line(resolved).empty() &&
       std::ranges::none_of(with_modules, depends_on_its_user))
     return result;
 
@@ -329,7 +330,7 @@ Sharing plan_sharing(const Inputs& inputs, const Resolution& resolution,
         *result.code.emplace_back(std::make_unique<LibraryCode>(library->path, library->bytes));
     for (const Image& image : code.images) members.push_back({library, &code, &image});
   }
-  if (!members.empty()) Planner(inputs, resolution, own, std::move(members), result).plan(may_be_dropped);
+  if (!members.empty()) Planner(resolved, own, std::move(members), result).plan(may_be_dropped);
   return result;
 }
 

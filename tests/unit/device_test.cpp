@@ -148,9 +148,8 @@ class DeviceLinks : public FakeLink {
     const Link link = settle(line);
     Modules modules;
     for (const SelectedModule& module : link.selection.modules) modules.push_back(&module);
-    return plan_device_link(link.inputs, *link.choice.toolkit, modules, {target},
-                            choose_link_options(link.request(), {}), false,
-                            link.inputs.probes().workspace.folder())
+    return plan_device_link(link.reader, *link.choice.toolkit, modules, {target},
+                            choose_link_options(link.request(), {}), false, link.context().workspace.folder())
         .key;
   }
 };

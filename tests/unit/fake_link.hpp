@@ -108,21 +108,22 @@ class FakeLink : public InScratch {
     world.toolkit = {"cuda", "", "cuda/bin", "", "", {"cuda/lib"}, {13, 9}, "13.9.0"};
   }
 
-  const Probes& probes_for(std::string_view line) {
+  const Context& context_for(std::string_view line) {
     world.asked.clear();
-    return probes_.emplace_back(
+    const Probes& probes = probes_.emplace_back(
         requests_.emplace_back(parse(read_call(words(fmt::format("gpu-ld --gpu-cache=c {}", line))))), host,
         workspaces_.emplace_back(), answers_, world);
+    return contexts_.emplace_back(probes);
   }
 
-  Link settle(std::string_view line) { return settle_link(Inputs::named_by(probes_for(line), {})); }
+  Link settle(std::string_view line) { return settle_link(InputReader::named_by(context_for(line), {})); }
 
   // The archive members that the link takes, as in "libk.a(f.o) libk.a(g.o)".
   std::string members(std::string_view line) {
     Strings names;
     const Link link = settle(line);
     for (const Taken& taken : link.resolution().taken) {
-      const bool is_users = link.inputs.sequence[taken.position].toolkit_library.empty();
+      const bool is_users = link.inputs().sequence[taken.position].toolkit_library.empty();
       if (taken.object->origin.member && is_users) names.push_back(taken.object->origin.name());
     }
     return join(names, " ");
@@ -136,6 +137,7 @@ class FakeLink : public InScratch {
   std::deque<Request> requests_;
   std::deque<Workspace> workspaces_;
   std::deque<FakeProbes> probes_;
+  std::deque<Context> contexts_;
 };
 
 }  // namespace gpu_ld::test

@@ -17,12 +17,14 @@ TEST(SymbolTables, KeepTheirNumbersAsTheyGrow) {
 
 class InputLists : public FakeLink {
  protected:
-  Inputs read(std::string_view line) { return Inputs::named_by(probes_for(line), {}).with_default_folders(); }
+  InputReader read(std::string_view line) {
+    return InputReader::named_by(context_for(line), {}).with_default_folders();
+  }
 
-  static std::string names_of(const Inputs& inputs) {
+  static std::string names_of(const InputReader& reader) {
     constexpr std::array marks = {"", "", "missing:", "(", ")"};
     Strings names;
-    for (const Input& input : inputs.sequence)
+    for (const Input& input : reader.inputs().sequence)
       names.push_back(marks.at(static_cast<std::size_t>(input.kind)) + input.name);
     return join(names, " ");
   }
@@ -57,44 +59,44 @@ TEST_F(InputLists, ExpandScripts) {
   library("lib/liba.a", "f");
   library("more/libb.a", "g");
   put("lib/libk.so", "SEARCH_DIR(more) EXTERN(f) GROUP(liba.a AS_NEEDED(-lb))");
-  const Inputs inputs = read("-Llib -lk");
-  EXPECT_EQ(names_of(inputs), "( lib/liba.a more/libb.a )");
-  EXPECT_EQ(inputs.script_symbols, words("f"));
-  EXPECT_EQ(inputs.sequence.at(2).state.as_needed, true);
-  EXPECT_FALSE(inputs.sequence.at(1).words);
+  const InputReader reader = read("-Llib -lk");
+  EXPECT_EQ(names_of(reader), "( lib/liba.a more/libb.a )");
+  EXPECT_EQ(reader.inputs().script_symbols, words("f"));
+  EXPECT_EQ(reader.inputs().sequence.at(2).state.as_needed, true);
+  EXPECT_FALSE(reader.inputs().sequence.at(1).words);
 }
 
 TEST_F(InputLists, ReadALibraryOnceUnderAnyName) {
   library("libk.a", "f");
   make_symlink("libk.a", "alias.a");
-  EXPECT_EQ(read("libk.a alias.a -L. -lk").archives().size(), 1U);
+  EXPECT_EQ(read("libk.a alias.a -L. -lk").inputs().archives().size(), 1U);
 }
 
 TEST_F(InputLists, KnowTheToolkitsLibrariesFromObjectsOfTheirName) {
   object("cuda.o", "f");
   shared("libcublas.so", "cublasCreate");
-  const Inputs inputs = read("cuda.o libcublas.so -lcufft_static");
-  EXPECT_EQ(inputs.sequence.at(0).toolkit_library, "");
-  EXPECT_EQ(inputs.sequence.at(1).toolkit_library, "cublas");
-  EXPECT_EQ(inputs.sequence.at(2).toolkit_library, "cufft");
+  const InputReader reader = read("cuda.o libcublas.so -lcufft_static");
+  EXPECT_EQ(reader.inputs().sequence.at(0).toolkit_library, "");
+  EXPECT_EQ(reader.inputs().sequence.at(1).toolkit_library, "cublas");
+  EXPECT_EQ(reader.inputs().sequence.at(2).toolkit_library, "cufft");
 }
 
 TEST_F(InputLists, TakeALibraryInPlaceOrAtTheEnd) {
   library("x/libk.a", "f");
-  const Inputs inputs =
+  const InputReader reader =
       read("-Wl,--whole-archive -lk").with_library("x/libk.a", 0).with_library("x/libk.a", {});
-  EXPECT_EQ(names_of(inputs), "x/libk.a x/libk.a");
-  EXPECT_TRUE(inputs.sequence[0].state.whole_archive && !inputs.sequence[0].is_added);
-  EXPECT_TRUE(!inputs.sequence[1].state.whole_archive && inputs.sequence[1].is_added);
+  EXPECT_EQ(names_of(reader), "x/libk.a x/libk.a");
+  EXPECT_TRUE(reader.inputs().sequence[0].state.whole_archive && !reader.inputs().sequence[0].is_added);
+  EXPECT_TRUE(!reader.inputs().sequence[1].state.whole_archive && reader.inputs().sequence[1].is_added);
 }
 
 TEST_F(InputLists, CompileASourceOnlyIfItsSymbolsCanChangeThePlan) {
   library("libplain.a", "f");
   library("libgpu.a", "g ?cudaMalloc");
   const auto questions = [&](std::string_view line) {
-    Inputs inputs = read(line);
+    InputReader reader = read(line);
     EXPECT_EQ(world.asked, Strings{});
-    std::move(inputs).with_opaque_ones();
+    std::move(reader).with_opaque_ones();
     return join(world.asked, ", ");
   };
   EXPECT_EQ(questions("main.c libplain.a"), "");
@@ -108,13 +110,13 @@ TEST_F(InputLists, CompileBitcodeOnceAndKeepItsIdentity) {
   put("main.bc", "BC\xc0\xde");
   object("compiled.o", "main ?g");
   world.compiled["main.bc"] = "compiled.o";
-  const Inputs inputs = read("main.bc libgpu.a").with_opaque_ones();
-  const Object& named = inputs.sequence.at(0).object->as_named();
-  const Object& compiled = inputs.readable(named);
+  const InputReader reader = read("main.bc libgpu.a").with_opaque_ones();
+  const Object& named = reader.inputs().sequence.at(0).object->as_named();
+  const Object& compiled = reader.readable(named);
   EXPECT_TRUE(named.is_unread());
-  EXPECT_TRUE(compiled.has({inputs.symbol("g")}));
+  EXPECT_TRUE(compiled.has({reader.inputs().symbol("g")}));
   EXPECT_EQ(&compiled.as_named(), &named);
-  EXPECT_EQ(&inputs.readable(named), &compiled);
+  EXPECT_EQ(&reader.readable(named), &compiled);
   EXPECT_EQ(world.asked, Strings{"compile main.bc"});
 }
 

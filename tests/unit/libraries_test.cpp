@@ -31,8 +31,8 @@ class LibraryChoice : public FakeLink {
 
   std::string flags(std::string_view line) {
     const Link link = settle(line);
-    Strings words = library_flags(link.inputs, link.resolution(), link.libraries.chosen, false);
-    append(words, plan_run_paths(link.inputs.probes(), link.libraries.chosen).flags);
+    Strings words = library_flags(link.resolved(), link.libraries.chosen, false);
+    append(words, plan_run_paths(link.context(), link.libraries.chosen).flags);
     return join(words, " ");
   }
 };
@@ -115,8 +115,8 @@ TEST_F(LibraryChoice, SaysHowToGetWhatIsMissing) {
   object("fft.o", "main ?cudaMalloc ?cufftPlan");
   const auto cure = [&](std::string_view line) {
     const Link link = settle(line);
-    return explain_missing_symbol(link.inputs, link.resolution(), link.choice.toolkit, link.libraries,
-                                  link.inputs.symbol("cufftPlan"))
+    return explain_missing_symbol(link.resolved(), link.choice.toolkit, link.libraries,
+                                  link.inputs().symbol("cufftPlan"))
         .value()
         .notes.at(0);
   };

@@ -27,7 +27,7 @@ class Members : public FakeLink {
   static Strings forced(const Link& link) {
     Strings names;
     for (const SymbolId symbol : link.selection.demands.needed)
-      names.emplace_back(link.inputs.name_of(symbol));
+      names.emplace_back(link.inputs().name_of(symbol));
     return names;
   }
 };

@@ -10,7 +10,7 @@
 
 #include <functional>
 
-#include "gpu_ld/probe/probes.hpp"
+#include "gpu_ld/probe/context.hpp"
 #include "gpu_ld/support/ancestors.hpp"
 
 namespace gpu_ld {
@@ -29,7 +29,7 @@ struct CabalCompile {
 std::optional<CabalCompile> find_cabal_compile(const Request& request);
 
 // `compile` carries out a request and returns its exit status.
-int compile_for_cabal(const Probes& probes, const CabalCompile& job,
+int compile_for_cabal(const Context& context, const CabalCompile& job,
                       const std::function<int(const Request&)>& compile);
 
 }  // namespace gpu_ld

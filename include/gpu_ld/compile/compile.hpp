@@ -7,7 +7,7 @@
 
 #include "gpu_ld/compile/ingredients.hpp"
 #include "gpu_ld/compile/nvcc_host.hpp"
-#include "gpu_ld/inputs/inputs.hpp"
+#include "gpu_ld/inputs/input_reader.hpp"
 
 namespace gpu_ld {
 
@@ -38,9 +38,9 @@ struct CompilePlan {
   std::optional<Command> host;    // Else what is left for the host compiler, if anything.
 };
 
-CompilePlan plan_compiles(const Probes& probes);
+CompilePlan plan_compiles(const Context& context);
 
 // The part of that which holds for any compiler.
-std::optional<Command> rest_for_host(const Probes& probes, const std::vector<Replacement>& cuda_sources);
+std::optional<Command> rest_for_host(const Context& context, const std::vector<Replacement>& cuda_sources);
 
 }  // namespace gpu_ld

@@ -6,6 +6,6 @@
 
 namespace gpu_ld {
 
-CompilePlan plan_compiles_for_windows(const Probes& probes);
+CompilePlan plan_compiles_for_windows(const Context& context);
 
 }  // namespace gpu_ld

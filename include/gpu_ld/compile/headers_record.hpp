@@ -4,7 +4,7 @@
 // used them stays as gcc made it.
 #pragma once
 
-#include "gpu_ld/probe/probes.hpp"
+#include "gpu_ld/probe/context.hpp"
 
 namespace gpu_ld {
 
@@ -12,6 +12,6 @@ namespace gpu_ld {
 bool records_headers(const Request& request);
 
 // Runs the host compiler's `command` for such a request, and then adds the record to what it has written.
-Finished compile_and_record_headers(const Probes& probes, const Command& command);
+Finished compile_and_record_headers(const Context& context, const Command& command);
 
 }  // namespace gpu_ld

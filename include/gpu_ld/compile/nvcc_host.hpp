@@ -2,7 +2,7 @@
 // compilers that are newer than it, and distributions move sooner than toolkits do.
 #pragma once
 
-#include "gpu_ld/probe/probes.hpp"
+#include "gpu_ld/probe/context.hpp"
 
 namespace gpu_ld {
 
@@ -15,7 +15,7 @@ struct NvccHost {
 // The user's choice, in our options or nvcc's variables; else the link's host, if the toolkit accepts it;
 // else the newest g++ on PATH that it accepts.
 // `for_source` is the request with the options that only CUDA sources get.
-NvccHost choose_nvcc_host(const Probes& probes, const Request& for_source, const Toolkit& toolkit);
+NvccHost choose_nvcc_host(const Context& context, const Request& for_source, const Toolkit& toolkit);
 
 // Takes the choice out of nvcc's flag variables, since nvcc warns of a second -ccbin.
 void hide_choice_of_host(Command& nvcc);

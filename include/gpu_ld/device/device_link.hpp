@@ -33,7 +33,7 @@ struct DeviceLink {
 };
 
 // Its files go in `folder`. `prunes` is as in `NvlinkRequest`.
-DeviceLink plan_device_link(const Inputs& inputs, const Toolkit& toolkit, const Modules& modules,
+DeviceLink plan_device_link(const InputReader& reader, const Toolkit& toolkit, const Modules& modules,
                             const Architectures& targets, const LinkOptions& options, bool prunes,
                             const std::string& folder);
 

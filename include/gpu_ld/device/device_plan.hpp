@@ -30,7 +30,7 @@ struct DevicePlan {
   std::shared_ptr<const DeviceLinkRecord> record;  // For -dlink. Sections refer to its bytes.
 };
 
-DevicePlan plan_device_code(const Inputs& inputs, const Selection& selection, const ToolkitChoice& choice,
-                            const Libraries& libraries, const Sharing& sharing);
+DevicePlan plan_device_code(const InputReader& reader, const Selection& selection,
+                            const ToolkitChoice& choice, const Libraries& libraries, const Sharing& sharing);
 
 }  // namespace gpu_ld

@@ -40,12 +40,12 @@ struct ExistingLink {
 };
 
 // If the output `yields`, it wants our stub, by which other files can join it.
-std::vector<ExistingLink> judge_existing_links(const Inputs& inputs, const Selection& selection,
+std::vector<ExistingLink> judge_existing_links(const InputReader& reader, const Selection& selection,
                                                const ToolkitChoice& choice, const Architectures& requested,
                                                bool yields);
 
 // For a link that takes device code from shared libraries, of which no other device link knows.
-std::vector<ExistingLink> replace_existing_links(const Inputs& inputs, const Selection& selection);
+std::vector<ExistingLink> replace_existing_links(const InputReader& reader, const Selection& selection);
 
 // What `gpu-ld -dlink` records of the modules that it has linked.
 std::string digest_of(Modules modules);

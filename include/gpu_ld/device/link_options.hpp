@@ -2,7 +2,7 @@
 // LTO they decide the machine code, and a kernel that loses its limit on registers may no longer launch.
 #pragma once
 
-#include "gpu_ld/inputs/inputs.hpp"
+#include "gpu_ld/inputs/input_reader.hpp"
 
 namespace gpu_ld {
 

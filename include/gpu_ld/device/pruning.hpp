@@ -8,10 +8,10 @@
 
 namespace gpu_ld {
 
-bool may_prune(const Inputs& inputs, const Resolution& resolution);
+bool may_prune(const ResolvedInputs& resolved);
 
 // Whether nvlink has missed something that no module defines, while no object names a kernel behind its back.
 // A kernel that nothing launches may be what needs it, and under nvcc such a link succeeds.
-bool must_prune(const Inputs& inputs, const Selection& selection);
+bool must_prune(const InputReader& reader, const Selection& selection);
 
 }  // namespace gpu_ld

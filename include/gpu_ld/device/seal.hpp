@@ -14,6 +14,6 @@ struct Seal {
   elf::NewObject marks = {};   // For the host link: what tells a later link that the object is sealed.
 };
 
-Seal plan_seal(const Inputs& inputs, const Selection& selection, const Toolkit& toolkit);
+Seal plan_seal(const InputReader& reader, const Selection& selection, const Toolkit& toolkit);
 
 }  // namespace gpu_ld

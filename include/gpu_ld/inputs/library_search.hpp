@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "gpu_ld/probe/probes.hpp"
+#include "gpu_ld/probe/context.hpp"
 
 namespace gpu_ld {
 
@@ -13,7 +13,7 @@ class LibrarySearch {
   // The linker passes over a library that is built for another processor.
   using IsCompatible = std::function<bool(const std::string& path)>;
 
-  explicit LibrarySearch(const Probes& probes) : probes_(&probes), link_(&probes.request.link) {}
+  explicit LibrarySearch(const Context& context) : probes_(&context.probes), link_(&context.request.link) {}
 
   // Until this is called, only gcc's own -L folders are searched, and the host compiler is asked nothing.
   void reach_everywhere() { may_ask_host_ = true; }

@@ -6,7 +6,7 @@
 namespace gpu_ld {
 
 // `files_to_linker` is as for `file_argument`.
-Strings library_flags(const Inputs& inputs, const Resolution& resolution,
-                      const std::vector<Library>& libraries, bool files_to_linker);
+Strings library_flags(const ResolvedInputs& resolved, const std::vector<Library>& libraries,
+                      bool files_to_linker);
 
 }  // namespace gpu_ld

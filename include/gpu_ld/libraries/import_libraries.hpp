@@ -7,13 +7,14 @@
 namespace gpu_ld {
 
 // Throws for what no library can mend: the wrong compiler, or a toolkit that is not there.
-void check_windows_link(const Inputs& inputs, const Resolution& resolution);
+void check_windows_link(const ResolvedInputs& resolved);
 
 // Throws if the linker would bind the need to it wrongly.
-std::optional<std::string> locate_import_library(const Inputs& inputs, const std::optional<Toolkit>& toolkit,
+std::optional<std::string> locate_import_library(const InputReader& reader,
+                                                 const std::optional<Toolkit>& toolkit,
                                                  const std::string& library, const Need& need);
 
 // What must go on the line for `found`: itself, its DLL, or nothing if the line has it already.
-std::optional<Library> fit_for_mingw(const Inputs& inputs, const Resolution& resolution, Library found);
+std::optional<Library> fit_for_mingw(const ResolvedInputs& resolved, Library found);
 
 }  // namespace gpu_ld

@@ -6,11 +6,11 @@
 
 namespace gpu_ld {
 
-std::vector<Library> language_runtimes(const Inputs& inputs, const Resolution& resolution);
+std::vector<Library> language_runtimes(const ResolvedInputs& resolved);
 
 bool is_cxx_runtime_symbol(std::string_view name);
 
 // Whether the link is ours even with no CUDA in it: it has OpenACC code, or C++ code on a line for nvcc.
-bool needs_compilers_runtime(const Inputs& inputs, const Resolution& resolution);
+bool needs_compilers_runtime(const ResolvedInputs& resolved);
 
 }  // namespace gpu_ld

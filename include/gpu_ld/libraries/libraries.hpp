@@ -24,11 +24,12 @@ struct Libraries {
   bool has_static_runtime = false;
   std::vector<Message> warnings;
 
-  // What the inputs lack of `chosen`, for `Inputs::with_library`. If there is none, the choice is complete.
+  // What the inputs lack of `chosen`, for `InputReader::with_library`. If there is none, the choice is
+  // complete.
   std::vector<std::pair<std::string, std::optional<std::size_t>>> demands;
 };
 
-Libraries choose_libraries(const Inputs& inputs, const Resolution& resolution, const ToolkitChoice& choice,
+Libraries choose_libraries(const ResolvedInputs& resolved, const ToolkitChoice& choice,
                            const LibraryNeeds& of_libraries, Libraries so_far);
 
 }  // namespace gpu_ld

@@ -46,7 +46,7 @@ struct Need {
 
 // Those that nothing on the line serves. For Windows also those that a toolkit library serves, since that
 // may be one that MinGW cannot use.
-std::vector<Need> find_needs(const Inputs& inputs, const Resolution& resolution);
+std::vector<Need> find_needs(const ResolvedInputs& resolved);
 
 // "cufft" for a member of libcufft_static.a.
 std::optional<std::string> static_toolkit_library_of(const Object* object);
@@ -55,7 +55,7 @@ const Object* first_with_cuda(const Resolution& resolution);
 const Object* first_with_modules(const Resolution& resolution);
 
 // Whether the line shows that it is a CUDA link, with no look at any toolkit.
-bool is_plainly_cuda(const Inputs& inputs, const Resolution& resolution);
+bool is_plainly_cuda(const ResolvedInputs& resolved);
 
 bool lacks_toolkit_library(const Inputs& inputs);
 

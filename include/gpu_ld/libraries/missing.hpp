@@ -7,17 +7,16 @@
 namespace gpu_ld {
 
 // Nothing if we cannot tell.
-std::optional<Message> explain_missing_symbol(const Inputs& inputs, const Resolution& resolution,
+std::optional<Message> explain_missing_symbol(const ResolvedInputs& resolved,
                                               const std::optional<Toolkit>& toolkit,
                                               const Libraries& libraries, SymbolId symbol);
 
-Message explain_missing_library(const Inputs& inputs, const Resolution& resolution,
-                                const std::optional<Toolkit>& toolkit, const Libraries& libraries,
-                                const Input& input);
+Message explain_missing_library(const ResolvedInputs& resolved, const std::optional<Toolkit>& toolkit,
+                                const Libraries& libraries, const Input& input);
 
 // Whether a link that takes no CUDA code may still fail for a cause that we know: it names a shared library
 // with such code, or misses a function that such code may have under another name.
-bool may_fail_for_cuda(const Inputs& inputs, const Resolution& resolution);
+bool may_fail_for_cuda(const ResolvedInputs& resolved);
 
 // For a library that toolkits once had, and many Makefiles still name.
 std::optional<Message> explain_retired_library(const Input& input);

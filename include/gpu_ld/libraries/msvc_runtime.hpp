@@ -12,7 +12,7 @@ struct MsvcParts {
 };
 
 // Those that the link needs and MinGW lacks, if it has CUDA code.
-std::optional<MsvcParts> supply_msvc_parts(const Inputs& inputs, const Resolution& resolution);
+std::optional<MsvcParts> supply_msvc_parts(const ResolvedInputs& resolved);
 
 // Why a symbol that looks like one of that runtime's is missing, and the cure.
 std::optional<Strings> notes_on_msvc_symbol(std::string_view name);

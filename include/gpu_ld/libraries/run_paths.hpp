@@ -16,6 +16,6 @@ struct RunPaths {
   std::vector<Message> warnings;
 };
 
-RunPaths plan_run_paths(const Probes& probes, const std::vector<Library>& libraries);
+RunPaths plan_run_paths(const Context& context, const std::vector<Library>& libraries);
 
 }  // namespace gpu_ld

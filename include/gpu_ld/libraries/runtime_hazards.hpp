@@ -7,7 +7,7 @@
 namespace gpu_ld {
 
 // -static, and a function that a shared library has in name only.
-std::vector<Message> check_runtime_hazards(const Inputs& inputs, const Resolution& resolution,
+std::vector<Message> check_runtime_hazards(const ResolvedInputs& resolved,
                                            const std::vector<Library>& libraries);
 
 // AddressSanitizer forbids a range of addresses that the CUDA driver needs, so cudaMalloc reports that memory
@@ -17,6 +17,6 @@ struct SanitizerOptions {
   std::optional<Message> warning = {};  // If the program has one of its own that does not.
 };
 
-SanitizerOptions plan_sanitizer_options(const Inputs& inputs, const Resolution& resolution);
+SanitizerOptions plan_sanitizer_options(const ResolvedInputs& resolved);
 
 }  // namespace gpu_ld

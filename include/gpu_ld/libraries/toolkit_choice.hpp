@@ -30,11 +30,10 @@ std::optional<unsigned> major_version_of_runtime(const Inputs& inputs, const Obj
                                                  const std::optional<Toolkit>& toolkit);
 
 // Whether the link has any use for one. A link without CUDA must not pay for the search.
-bool wants_toolkit(const Inputs& inputs, const Resolution& resolution);
+bool wants_toolkit(const ResolvedInputs& resolved);
 
 // `lenders` are the shared libraries whose device code the link takes.
-ToolkitChoice choose_toolkit(const Inputs& inputs, const Resolution& resolution,
-                             const std::vector<const Object*>& lenders = {});
+ToolkitChoice choose_toolkit(const ResolvedInputs& resolved, const std::vector<const Object*>& lenders = {});
 
 // Having none is an error that names the object which needs one.
 const Toolkit& require_toolkit(const ToolkitChoice& choice, const Resolution& resolution);

@@ -10,7 +10,7 @@ const Input* named_library(const Inputs& inputs, std::string_view library);
 
 // The toolkit's file, else the system's, where the driver, cuDNN and NCCL often are. Unless `is_strict`, the
 // form that is not preferred will do.
-std::optional<std::string> locate_library(const Inputs& inputs, const std::optional<Toolkit>& toolkit,
+std::optional<std::string> locate_library(const InputReader& reader, const std::optional<Toolkit>& toolkit,
                                           const std::string& library, bool prefers_static, bool is_strict);
 
 // The parts of a static library call each other's private functions, so they must be of one release. This
@@ -20,6 +20,7 @@ std::optional<std::string> locate_sibling(const Inputs& inputs, const Object* us
 
 // As under nvcc, `-lcublas` needs no -L, and the toolkit's comes before one that another toolkit has left in
 // the system's folders. This gives the library to put in the input's place, if there is a better one.
-std::optional<Library> supply_from_toolkit(const Inputs& inputs, const Toolkit& toolkit, const Input& input);
+std::optional<Library> supply_from_toolkit(const InputReader& reader, const Toolkit& toolkit,
+                                           const Input& input);
 
 }  // namespace gpu_ld

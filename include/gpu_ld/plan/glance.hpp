@@ -5,7 +5,7 @@
 // output has device code or needs the toolkit. Only then is the link planned.
 #pragma once
 
-#include "gpu_ld/inputs/inputs.hpp"
+#include "gpu_ld/inputs/input_reader.hpp"
 
 namespace gpu_ld {
 
@@ -17,12 +17,12 @@ struct Glance {
   };
 
   Sight sight = Sight::cuda;
-  std::optional<Inputs> inputs = {};  // Unset if they were not read, or do not fit in memory.
-  Strings pipes = {};                 // The inputs that can be read only once.
+  std::optional<InputReader> reader = {};  // Unset if the inputs were not read, or do not fit in memory.
+  Strings pipes = {};                      // The inputs that can be read only once.
   std::string output = {};
 };
 
-Glance glance_at(const Probes& probes);
+Glance glance_at(const Context& context);
 
 // Whether what came of the line as typed is a reason to plan the link after all.
 bool points_to_cuda(const Glance& glance, const Finished& host);

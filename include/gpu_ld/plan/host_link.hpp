@@ -43,6 +43,6 @@ Job plan_host_link(const Link& link, const HostNeeds& needs);
 
 // What even a link without CUDA gets.
 std::vector<Addition> additions_for_ghc(const Request& request);
-Command command_as_typed(const Probes& probes);
+Command command_as_typed(const Context& context);
 
 }  // namespace gpu_ld

@@ -9,17 +9,20 @@
 namespace gpu_ld {
 
 struct Link {
-  Inputs inputs;
+  InputReader reader;
   Selection selection;
   ToolkitChoice choice;
   Libraries libraries;
   Sharing sharing;
 
-  const Request& request() const { return inputs.request(); }
+  const Context& context() const { return reader.context(); }
+  const Request& request() const { return context().request; }
+  const Inputs& inputs() const { return reader.inputs(); }
   const Resolution& resolution() const { return selection.resolution; }
+  ResolvedInputs resolved() const { return {reader, resolution()}; }
 };
 
-// `named` comes from `Inputs::named_by`.
-Link settle_link(Inputs named, Inputs::Depth depth = Inputs::Depth::as_needed);
+// `named` comes from `InputReader::named_by`.
+Link settle_link(InputReader named, InputReader::Depth depth = InputReader::Depth::as_needed);
 
 }  // namespace gpu_ld

@@ -77,7 +77,9 @@ class Probes {
 
   virtual std::vector<Origin> trace_link(const TraceRequest& trace) const;
 
-  // What the probes ask about and work with, which is the same for all the later stages.
+ protected:
+  // Later stages reach these four through the `Context`.
+  friend struct Context;
   const Request& request;
   const Host& host;
   Workspace& workspace;

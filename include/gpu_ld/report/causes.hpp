@@ -12,10 +12,10 @@ namespace gpu_ld {
 
 std::vector<Message> causes_on_device(const Link& link, std::string_view messages);
 std::vector<Message> causes_on_host(const Link& link, std::string_view messages);
-std::vector<Message> causes_in_processors(const Inputs& inputs, const Resolution& resolution);
+std::vector<Message> causes_in_processors(const ResolvedInputs& resolved);
 
 // For an error in planning: a file for another processor sends us looking for the wrong toolkit.
-void report_other_processors(const Probes& probes, const CompiledSources& compiled);
+void report_other_processors(const Context& context, const CompiledSources& compiled);
 
 // Says what the tool did not: that it was killed, or that it failed without a word.
 void report_failure(const Outcome& outcome);

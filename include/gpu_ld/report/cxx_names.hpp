@@ -3,7 +3,7 @@
 // `greet(std::__cxx11::basic_string<char, ...>)` in another. These functions see through the difference.
 #pragma once
 
-#include "gpu_ld/inputs/inputs.hpp"
+#include "gpu_ld/inputs/input_reader.hpp"
 
 namespace gpu_ld {
 

@@ -23,7 +23,7 @@ Outcome run_compiles(const CompilePlan& plan, const Options& options, Answers& a
 
 // Makes the two objects of each link, from the cache if it can. nvlink's messages are returned and not shown,
 // since the link may be planned again with what they tell.
-Outcome run_device_links(const std::vector<DeviceLink>& links, const Probes& probes);
+Outcome run_device_links(const std::vector<DeviceLink>& links, const Context& context);
 
 // A run of the line as typed, whose messages are not yet shown. Its output goes with it unless it is kept.
 struct Attempt {
@@ -31,7 +31,7 @@ struct Attempt {
   Finished finished;
 };
 
-Attempt attempt_as_typed(const Probes& probes, const std::string& output);
+Attempt attempt_as_typed(const Context& context, const std::string& output);
 
 // Does what follows the device links. It leaves no new output unless it succeeds. If the plan is the line as
 // typed, an `attempt` stands for its run.

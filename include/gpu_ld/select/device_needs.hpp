@@ -18,8 +18,7 @@ struct DeviceNeed {
 
 // The members that define what the taken modules need on the device, and what those members need in turn.
 // LTO code hides its needs, so for that we go by `Inputs::missed_by_nvlink`.
-std::vector<DeviceNeed> find_device_needs(const Inputs& inputs, const Resolution& resolution,
-                                          const Demands& so_far);
+std::vector<DeviceNeed> find_device_needs(const ResolvedInputs& resolved, const Demands& so_far);
 
 // The first object whose device code calls cudadevrt, unless that is taken already. It decompresses the
 // modules.

@@ -19,7 +19,7 @@ bool clashes_with_link(const Resolution& resolution, std::span<const SymbolId> s
                        std::size_t position);
 
 // The definitions by which `member`, at `position`, would change a binding of `before`, which lacks it.
-std::vector<SymbolId> rebound_by(const Inputs& inputs, const Resolution& before, const Object& member,
+std::vector<SymbolId> rebound_by(const InputReader& reader, const Resolution& before, const Object& member,
                                  std::size_t position);
 
 }  // namespace gpu_ld

@@ -17,10 +17,10 @@ struct DeviceLinkOnLine {
 };
 
 // The objects from a `-dlink` step that the linker takes, or would take from an archive for a module.
-std::vector<DeviceLinkOnLine> find_device_links(const Inputs& inputs, const Resolution& resolution);
+std::vector<DeviceLinkOnLine> find_device_links(const ResolvedInputs& resolved);
 
 // The wrapper of each module that one of those lists, with the first that does.
-std::map<SymbolId, DeviceLinkOnLine> find_listed_wrappers(const Inputs& inputs, const Resolution& resolution);
+std::map<SymbolId, DeviceLinkOnLine> find_listed_wrappers(const ResolvedInputs& resolved);
 
 struct ListedMember {
   const Object* member = nullptr;
@@ -31,6 +31,6 @@ struct ListedMember {
 
 // The members that are still to be taken. One that defines a name which the link has already is left out,
 // since no linker would accept the two.
-std::vector<ListedMember> find_listed_members(const Inputs& inputs, const Resolution& resolution);
+std::vector<ListedMember> find_listed_members(const ResolvedInputs& resolved);
 
 }  // namespace gpu_ld

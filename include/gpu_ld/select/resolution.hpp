@@ -9,7 +9,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include "gpu_ld/inputs/inputs.hpp"
+#include "gpu_ld/inputs/input_reader.hpp"
 
 namespace gpu_ld {
 
@@ -83,6 +83,21 @@ struct Resolution {
   std::string why_needed(SymbolId symbol, const SymbolTable& table) const;
 };
 
-Resolution resolve_symbols(const Inputs& inputs, const Demands& demands);
+// The inputs of a link, with what the host linker would make of them. Most decisions about a link start from
+// this. It only refers to its parts, so it is cheap to copy and must not outlive them.
+struct ResolvedInputs {
+  ResolvedInputs(const InputReader& input_reader, const Resolution& result)
+      : context(input_reader.context()),
+        reader(input_reader),
+        inputs(input_reader.inputs()),
+        resolution(result) {}
+
+  const Context& context;
+  const InputReader& reader;
+  const Inputs& inputs;
+  const Resolution& resolution;
+};
+
+Resolution resolve_symbols(const InputReader& reader, const Demands& demands);
 
 }  // namespace gpu_ld

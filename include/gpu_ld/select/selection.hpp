@@ -30,7 +30,7 @@ struct Selection {
 
 // What `resolution` lacks, beyond the demands `so_far` that gave it. `for_host` is the one that led to the
 // first demand for the device, if there has been any.
-Demands demand_members(const Inputs& inputs, const Resolution& resolution, const Demands& so_far,
+Demands demand_members(const ResolvedInputs& resolved, const Demands& so_far,
                        const std::optional<Resolution>& for_host);
 
 Selection select_modules(const Inputs& inputs, Resolution resolution, Demands demands);
@@ -41,6 +41,6 @@ struct LeftOut {
 };
 
 // The archive members with CUDA code that the link does not take. It reads every member.
-std::vector<LeftOut> find_left_out(const Inputs& inputs, const Resolution& resolution);
+std::vector<LeftOut> find_left_out(const ResolvedInputs& resolved);
 
 }  // namespace gpu_ld

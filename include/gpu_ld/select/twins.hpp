@@ -24,7 +24,7 @@ struct MissingName {
 
 // The undefined names that global functions, in the link or in its archives, have as their name in the
 // source.
-std::vector<MissingName> find_twins(const Inputs& inputs, const Resolution& resolution);
+std::vector<MissingName> find_twins(const ResolvedInputs& resolved);
 
 // "run" for "_Z3runv". Empty for what is in a namespace or a class, and for templates.
 std::string_view global_function_name(std::string_view mangled);
@@ -32,6 +32,6 @@ std::string_view global_function_name(std::string_view mangled);
 Twin::Kind kind_of(const Object& definer, std::string_view name);
 
 // Whether an undefined name has a twin in CUDA code, be it in a shared library.
-bool has_cuda_twin(const Inputs& inputs, const Resolution& resolution);
+bool has_cuda_twin(const ResolvedInputs& resolved);
 
 }  // namespace gpu_ld

@@ -15,6 +15,6 @@ struct OwnCode {
   std::set<std::string_view> unseen_definitions;
 };
 
-OwnCode read_own_code(const Inputs& inputs, const Resolution& resolution);
+OwnCode read_own_code(const ResolvedInputs& resolved);
 
 }  // namespace gpu_ld

@@ -26,7 +26,7 @@ struct SharedLibraries {
   void load(const std::string& name);
 };
 
-SharedLibraries shared_libraries_of(const Inputs& inputs, const Resolution& resolution);
+SharedLibraries shared_libraries_of(const ResolvedInputs& resolved);
 
 // The same for a linked file, which comes first. The system's folders are not searched.
 SharedLibraries shared_libraries_of(const std::string& path, Bytes bytes);

@@ -34,7 +34,7 @@ struct Sharing {
 };
 
 // nvlink never looks at a kernel that it drops, so one for which `may_be_dropped` holds needs nothing.
-Sharing plan_sharing(const Inputs& inputs, const Resolution& resolution,
+Sharing plan_sharing(const ResolvedInputs& resolved,
                      const std::function<bool(const std::string& kernel)>& may_be_dropped);
 
 // A joined library must call the same runtime as the output, whose major version this is.

@@ -31,8 +31,8 @@ class Bfd : public Gold {
 
 }  // namespace
 
-std::unique_ptr<Resolver> make_bfd(const Inputs& inputs, bool is_exact) {
-  return std::make_unique<Bfd>(inputs, is_exact);
+std::unique_ptr<Resolver> make_bfd(const InputReader& reader, bool is_exact) {
+  return std::make_unique<Bfd>(reader, is_exact);
 }
 
 }  // namespace gpu_ld

@@ -42,7 +42,7 @@ class Lld : public Resolver {
 
   bool looks_up_commons() const {
     if (const auto asked = inputs_.request().link.looks_up_commons) return *asked;
-    const unsigned version = inputs_.probes().lld_version();
+    const unsigned version = reader_.context().probes.lld_version();
     return version >= 12 && version < 15;
   }
 
@@ -56,8 +56,8 @@ class Lld : public Resolver {
 
 }  // namespace
 
-std::unique_ptr<Resolver> make_lld(const Inputs& inputs, bool is_exact) {
-  return std::make_unique<Lld>(inputs, is_exact);
+std::unique_ptr<Resolver> make_lld(const InputReader& reader, bool is_exact) {
+  return std::make_unique<Lld>(reader, is_exact);
 }
 
 }  // namespace gpu_ld

@@ -67,7 +67,7 @@ class Mold : public Resolver {
     for (const Kind kind : {Kind::defined, Kind::weak_defined, Kind::common}) {
       if (kind == Kind::common && is_in_object) break;
       for (const Offer& rival : rivals) {
-        if (inputs_.readable(object_of(rival)).has({symbol, kind})) return rival;
+        if (reader_.readable(object_of(rival)).has({symbol, kind})) return rival;
       }
     }
     return {};
@@ -79,8 +79,8 @@ class Mold : public Resolver {
 
 }  // namespace
 
-std::unique_ptr<Resolver> make_mold(const Inputs& inputs, bool is_exact) {
-  return std::make_unique<Mold>(inputs, is_exact);
+std::unique_ptr<Resolver> make_mold(const InputReader& reader, bool is_exact) {
+  return std::make_unique<Mold>(reader, is_exact);
 }
 
 }  // namespace gpu_ld

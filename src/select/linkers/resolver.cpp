@@ -2,10 +2,11 @@
 
 namespace gpu_ld {
 
-Resolver::Resolver(const Inputs& inputs, bool is_exact) : inputs_(inputs), is_exact_(is_exact) {
-  for (const std::string& name : inputs.request().link.wrapped_symbols) {
-    wrapped_[inputs.symbol(name)] = inputs.symbol("__wrap_" + name);
-    wrapped_[inputs.symbol("__real_" + name)] = inputs.symbol(name);
+Resolver::Resolver(const InputReader& reader, bool is_exact)
+    : reader_(reader), inputs_(reader.inputs()), is_exact_(is_exact) {
+  for (const std::string& name : inputs_.request().link.wrapped_symbols) {
+    wrapped_[inputs_.symbol(name)] = inputs_.symbol("__wrap_" + name);
+    wrapped_[inputs_.symbol("__real_" + name)] = inputs_.symbol(name);
   }
 }
 
@@ -66,7 +67,7 @@ void Resolver::visit(const Input& input) {
 
 void Resolver::take(const Object& named, std::size_t position, std::optional<SymbolId> for_symbol) {
   if (!result_.index_of_taken.try_emplace(&named.as_named(), result_.taken.size()).second) return;
-  const Object& object = inputs_.readable(named);
+  const Object& object = reader_.readable(named);
   result_.taken.push_back({&object, position, for_symbol});
   const std::size_t first_new = pending_.size();
   const auto hidden = demands_->hidden.find(&object);
@@ -119,11 +120,12 @@ SymbolId Resolver::unwrapped(SymbolId symbol) const {
 bool Resolver::is_as_needed(const Input& input) const {
   // An input that we have not read may need anything.
   if (!input.object->is_shared() || has_unread_input_) return false;
-  return input.state.as_needed ? *input.state.as_needed : is_exact_ && inputs_.probes().links_as_needed();
+  return input.state.as_needed ? *input.state.as_needed
+                               : is_exact_ && reader_.context().probes.links_as_needed();
 }
 
 bool Resolver::has_value_for_common(const Archive& archive, const Archive::Entry& entry) const {
-  return inputs_.readable(archive.member(entry.member)).has({entry.symbol, Kind::defined});
+  return reader_.readable(archive.member(entry.member)).has({entry.symbol, Kind::defined});
 }
 
 }  // namespace gpu_ld

@@ -27,12 +27,12 @@ struct WithoutTrials : Probes {
   }
 };
 
-void plan(const Probes& probes) {
-  glance_at(probes);
-  CompilePlan compiles = plan_compiles(probes);
-  if (probes.request.mode == Mode::compile) return print(explain(compiles), Explain::json);
+void plan(const Context& context) {
+  glance_at(context);
+  CompilePlan compiles = plan_compiles(context);
+  if (context.request.mode == Mode::compile) return print(explain(context.request, compiles), Explain::json);
   for (auto& [word, object] : compiles.objects) object = "caller.o";
-  const Link link = settle_link(Inputs::named_by(probes, compiles.objects));
+  const Link link = settle_link(InputReader::named_by(context, compiles.objects));
   const Plan plan = make_plan(link);
   require(plan.host_link.steps.size() == 1, "a plan has one host link");
   for (const Explain form : {Explain::text, Explain::json}) print(explain(compiles, link, plan), form);
@@ -56,8 +56,8 @@ void test_one(Bytes input) {
   const std::size_t end = std::min(text.find("\n\n"), text.size());
   provide("f", std::string_view(text).substr(std::min(end + 2, text.size())));
   const Request request = parse(read_call(split(text.substr(0, std::min(end, text.find('\0'))), "\n")));
-  if (is_one_of(request.mode, {Mode::link, Mode::compile}))
-    plan(WithoutTrials(request, host, workspace, answers));
+  const WithoutTrials probes(request, host, workspace, answers);
+  if (is_one_of(request.mode, {Mode::link, Mode::compile})) plan(Context(probes));
 }
 
 }  // namespace gpu_ld::fuzz

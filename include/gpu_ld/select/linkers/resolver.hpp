@@ -8,7 +8,7 @@ namespace gpu_ld {
 class Resolver {
  public:
   // `is_exact` allows questions to the host compiler.
-  Resolver(const Inputs& inputs, bool is_exact);
+  Resolver(const InputReader& reader, bool is_exact);
   virtual ~Resolver() = default;
 
   Resolution run(const Demands& demands) &&;
@@ -42,6 +42,7 @@ class Resolver {
   // Old Fortran has its variables as common symbols, and their values in a member of a library.
   bool has_value_for_common(const Archive& archive, const Archive::Entry& entry) const;
 
+  const InputReader& reader_;
   const Inputs& inputs_;
   std::size_t position_ = 0;
   Resolution result_;
@@ -74,8 +75,8 @@ class Gold : public Resolver {
   Entries from_first_open(Entries entries) const;
 };
 
-std::unique_ptr<Resolver> make_bfd(const Inputs& inputs, bool is_exact);
-std::unique_ptr<Resolver> make_lld(const Inputs& inputs, bool is_exact);
-std::unique_ptr<Resolver> make_mold(const Inputs& inputs, bool is_exact);
+std::unique_ptr<Resolver> make_bfd(const InputReader& reader, bool is_exact);
+std::unique_ptr<Resolver> make_lld(const InputReader& reader, bool is_exact);
+std::unique_ptr<Resolver> make_mold(const InputReader& reader, bool is_exact);
 
 }  // namespace gpu_ld

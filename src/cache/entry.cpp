@@ -16,7 +16,9 @@ struct Footer {
 }  // namespace
 
 std::string encode_footer(const CacheEntry& entry) {
-  return bytes_of(Footer{entry.image_object.size(), entry.stub.size(), entry.messages.size()});
+  return bytes_of(Footer{.image_size = entry.image_object.size(),
+                         .stub_size = entry.stub.size(),
+                         .messages_size = entry.messages.size()});
 }
 
 std::optional<CacheEntry> decode_entry(Bytes contents) {
@@ -24,11 +26,12 @@ std::optional<CacheEntry> decode_entry(Bytes contents) {
   const std::size_t size = contents.size() - sizeof(Footer);
   const auto footer = load<Footer>(contents, size, "a cache entry");
   if (footer.magic != Footer{}.magic || footer.version != Footer{}.version) return std::nullopt;
+  // The three sizes must add up to `size`. We subtract, since the sum of damaged sizes could overflow.
   if (footer.image_size > size || footer.stub_size > size - footer.image_size) return std::nullopt;
   if (footer.messages_size != size - footer.image_size - footer.stub_size) return std::nullopt;
-  return CacheEntry{contents.substr(0, footer.image_size),
-                    contents.substr(footer.image_size, footer.stub_size),
-                    contents.substr(footer.image_size + footer.stub_size, footer.messages_size)};
+  return CacheEntry{.image_object = contents.substr(0, footer.image_size),
+                    .stub = contents.substr(footer.image_size, footer.stub_size),
+                    .messages = contents.substr(footer.image_size + footer.stub_size, footer.messages_size)};
 }
 
 }  // namespace gpu_ld

@@ -14,8 +14,9 @@ bool is_hex(std::string_view text, std::size_t length) {
 
 }  // namespace
 
-std::string path_of(std::string_view cache_folder, std::string_view shelf, std::string_view key) {
-  return path_join(cache_folder, fmt::format("v1/{}{}{}", shelf, key.empty() ? "" : "/", key));
+std::string path_of(std::string_view cache_folder, std::string_view subfolder, std::string_view key) {
+  if (key.empty()) return path_join(cache_folder, fmt::format("v1/{}", subfolder));
+  return path_join(cache_folder, fmt::format("v1/{}/{}", subfolder, key));
 }
 
 std::string checksum(std::string_view key, std::span<const Bytes> pieces) {
@@ -32,21 +33,24 @@ std::optional<Bytes> verify(std::string_view key, Bytes file) {
   return contents;
 }
 
-// KEY, or KEY.RANDOM.tmp from `replace_file`.
+// A stored file is called KEY. While `replace_file` writes it, it is called KEY.RANDOM.tmp.
 bool has_our_name(const std::string& path) {
+  constexpr std::size_t random_length = 16;
   const Strings parts = split(file_name_of(path), ".");
-  const bool is_partial = parts.size() == 3 && is_hex(parts[1], 16) && parts[2] == "tmp";
+  const bool is_partial = parts.size() == 3 && is_hex(parts[1], random_length) && parts[2] == "tmp";
   return (parts.size() == 1 || is_partial) && is_hex(parts[0], Hasher::digest_length);
 }
 
 bool is_ours(const std::string& path) {
-  const auto file = has_our_name(path) ? MappedFile::open(path) : std::nullopt;
-  return file && (path.ends_with(".tmp") || verify(file_name_of(path), file->bytes()));
+  if (!has_our_name(path)) return false;
+  const auto file = MappedFile::open(path);
+  if (!file) return false;
+  return path.ends_with(".tmp") || verify(file_name_of(path), file->bytes()).has_value();
 }
 
-bool put(const std::string& cache_folder, std::string_view shelf, std::string_view key,
+bool put(const std::string& cache_folder, std::string_view subfolder, std::string_view key,
          std::vector<Bytes> pieces) {
-  const std::string path = path_of(cache_folder, shelf, key);
+  const std::string path = path_of(cache_folder, subfolder, key);
   const std::string digest = checksum(key, pieces);
   pieces.emplace_back(digest);
   try {

@@ -1,3 +1,5 @@
+// Remembers what tools have answered, such as the version that an nvcc prints, so that a later link need not
+// start the tool again. A question is a list of strings, and its answer is stored under their digest.
 #pragma once
 
 #include <functional>
@@ -7,29 +9,29 @@
 
 namespace gpu_ld {
 
-// Spares a link the child processes whose answers it has had before.
 class Answers {
  public:
   // With no folder, answers last for this run only.
   explicit Answers(std::string cache_folder = {}) : cache_folder_(std::move(cache_folder)) {}
 
-  // `question` must hold everything that the answer depends on. An empty answer counts as a failure and
-  // is not stored.
+  // Returns the known answer, or calls `ask` for it. `question` must hold everything that the answer depends
+  // on. An empty answer counts as a failure, and is not stored for later runs.
   const std::string& recall(const Strings& question, const std::function<std::string()>& ask);
 
-  // The two halves of that, for an answer that only sometimes comes of other work.
+  // These are the two halves of `recall`, for an answer that other work gives only sometimes.
   std::optional<std::string> find(const Strings& question);
   void remember(const Strings& question, std::string text);
 
-  // Stores what was learnt. It is a step of its own because --explain writes nothing.
+  // Writes the new answers to the cache folder. It is a step of its own because --explain writes nothing.
   void save() const;
 
  private:
   struct Answer {
     std::string text;
-    bool is_new = false;
+    bool is_new = false;  // Whether it was learnt in this run, and so is not in the folder.
   };
 
+  // Looks in memory and then in the folder. Returns null if the answer is in neither.
   const Answer* look_up(const std::string& key);
 
   std::string cache_folder_;

@@ -1,5 +1,5 @@
-// Device links that were done before, each under a key that stands for all that it depends on. Nothing here
-// ever fails a link: any trouble is a miss.
+// The cache of device links. Each is stored under a key that stands for all that it depends on. The cache
+// never makes a link fail: any trouble counts as a miss.
 #pragma once
 
 #include <optional>
@@ -20,40 +20,45 @@ class Cache {
     std::uint64_t misses = 0;
   };
 
+  // What an entry holds besides the image's object. See CacheEntry.
   struct Hit {
     std::string stub;
     std::string messages;
   };
 
-  // One target's share of an entry. Another link that leaves that target's code as it was can use it.
+  // One target's share of an entry, which has a key of its own. If a link for sm_80 and sm_90 is repeated
+  // with other code for sm_90 only, it misses the entry, but finds the part for sm_80.
   struct Part {
     std::string key;
-    Bytes code = {};  // Inside the entry's image.
+    Bytes code = {};  // A view into the image's object of the whole entry.
     std::string stub = {};
     std::string messages = {};
-    MappedFile file = {};  // Where `code` is.
+    MappedFile file = {};  // This keeps `code` valid.
   };
 
+  // `limit` is the size in bytes above which files are dropped.
   Cache(std::string folder, std::uint64_t limit) : folder_(std::move(folder)), limit_(limit) {}
 
-  // What `restore` would find. It writes nothing.
+  // Says what `restore` would find, and writes nothing.
   State state_of(const std::string& key) const;
 
-  // Puts the image's object in place and returns the rest of the entry, if it is stored.
+  // If the entry is stored, puts its image's object at the path `image_object` and returns the rest.
   std::optional<Hit> restore(const std::string& key, const std::string& image_object) const;
 
-  // It writes nothing.
+  // Finds a part if the entry that holds its code is still stored. It writes nothing.
   std::optional<Part> find_part(const std::string& key) const;
 
-  // Drops the least recently used entries to make room.
+  // Stores the entry, counts a miss, and drops the least recently used files to make room. The code of each
+  // part must lie within `entry.image_object`.
   void store(const std::string& key, const CacheEntry& entry, std::span<const Part> parts = {}) const;
 
   Statistics statistics() const;
 
-  // Removes only what gpu-ld wrote.
+  // Empties the cache. It removes only what gpu-ld wrote.
   void clear() const;
 
  private:
+  // Drops the least recently used files until the rest fit the limit.
   void trim() const;
 
   std::string folder_;

@@ -6,8 +6,8 @@
 // and then the checksum that every stored file has. The image comes first because a linker ignores what
 // follows an object, so a hard link to the entry is all that a hit takes, however large the image is.
 //
-// A part of an entry is stored among the answers, in the same form. In place of the image it has where its
-// code is, so that no code is stored twice: "KEY OFFSET SIZE".
+// A part of an entry (see Cache::Part) is stored among the answers, in the same format. So that no code is
+// stored twice, it has "KEY OFFSET SIZE" in place of the image, which says where its code is in the entry.
 #pragma once
 
 #include <optional>
@@ -19,14 +19,16 @@ namespace gpu_ld {
 
 struct CacheEntry {
   Bytes image_object;
-  Bytes stub;  // Its object if it was compiled; else the ids of the modules that nvlink added, a line each.
+  // If the stub was compiled, this is its object. Otherwise it lists the ids of the modules that nvlink
+  // added, one on each line.
+  Bytes stub;
   std::string_view messages;
 };
 
-// What follows the three parts.
+// The bytes that follow the image's object, the stub and the messages.
 std::string encode_footer(const CacheEntry& entry);
 
-// `contents` is without the checksum. Nothing if it is not an entry of this version.
+// `contents` is a stored file without its checksum. Returns nothing if it is not an entry of this version.
 std::optional<CacheEntry> decode_entry(Bytes contents);
 
 }  // namespace gpu_ld

@@ -32,8 +32,7 @@ std::string this_program();
 std::string this_machine();
 
 // Call this before allocating megabytes. Taking fresh pages from the kernel, one at a time, would otherwise
-// be
-// most of what reading a large link costs.
+// be most of what reading a large link costs.
 void expect_large_heap();
 
 // Occupies any closed standard stream, so that no file of ours is opened in its place and written to by

@@ -10,7 +10,8 @@ Command in_private(Command command, const std::string& folder) {
   return command;
 }
 
-// In two passes, since a user's name may itself look like one of our temporary ones.
+// A user's file may have the name of one of our temporary ones, such as module2.o, and must then not be
+// replaced in its turn. So the first pass puts in marks made of control characters, and the second the names.
 std::string with_users_names(std::string text, std::span<const StandIn> stand_ins) {
   if (text.empty()) return text;
   const auto mark = [](std::size_t index) { return fmt::format("\1{}\2", index); };

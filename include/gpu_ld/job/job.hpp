@@ -7,11 +7,12 @@
 namespace gpu_ld {
 
 struct Step {
-  std::string purpose;  // "the device link for sm_90"
+  std::string purpose;  // Messages name the step by this, such as "the device link for sm_90".
   Command command;
 };
 
-// What must be written to the workspace, each by its path.
+// The files that must be written before the steps start. The first of each pair is the file's path, and the
+// second its contents, or the target of a symbolic link.
 struct Files {
   std::vector<std::pair<std::string, std::string>> texts;
   std::vector<std::pair<std::string, Bytes>> copies;
@@ -19,25 +20,30 @@ struct Files {
   std::vector<std::pair<std::string, std::string>> symlinks;
 };
 
-// A temporary file that stands for something of the user's, whose name replaces it in a tool's messages.
+// A temporary file that a tool reads in place of something of the user's. If nvlink complains of module3.o,
+// the user is shown the name of their own object.
 struct StandIn {
-  std::string temporary;
-  std::string name;
-  std::string file = {};  // What it was made from, for dependency files.
+  std::string temporary;  // The name that the tool knows.
+  std::string name;       // The name that replaces it in messages.
+  std::string file = {};  // The file that it was made from, which dependency files must list.
 };
 
-// The steps wait for the files, and not for each other.
+// The files are written first. The steps do not depend on each other, and may run at once.
 struct Job {
   Files files = {};
   std::vector<Step> steps = {};
   std::vector<StandIn> stand_ins = {};
-  bool has_threads = false;  // Its steps would take every core, so they are held to those that we may use.
+  // Whether the steps start enough threads to take every core. The runner then restricts them to as many
+  // cores as we may use.
+  bool has_threads = false;
 };
 
-// A command for work of our own. It speaks English, since we read its messages, keeps its temporary files in
-// `folder`, and is deaf to the variables by which the user adds flags or side files to their own commands.
+// Isolates a command that does work of our own from the user's settings. Its messages are in English, since
+// we read them, and its temporary files go to `folder`. It does not get the variables by which users add
+// flags or dependency files to their own commands.
 Command in_private(Command command, const std::string& folder);
 
+// Replaces the name of each temporary file in a tool's messages with the name that the user knows.
 std::string with_users_names(std::string text, std::span<const StandIn> stand_ins);
 
 }  // namespace gpu_ld

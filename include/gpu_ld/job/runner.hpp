@@ -5,20 +5,22 @@
 
 namespace gpu_ld {
 
-// One for each step. A step that was not started, or was ended, has none.
+// One result for each step. It is empty for a step that was not started, or that we ended.
 using Results = std::vector<std::optional<Finished>>;
 
-// Runs at most `most` steps at once, and no more than make's jobserver allows. With neither, it runs one for
-// each core. Steps with threads share that many cores. The first failure ends the others.
+// Writes the job's files and runs its steps: at most `most` at once, and no more than make's jobserver
+// allows. If `most` is 0 and there is no jobserver, one step runs for each core. Steps with threads share as
+// many cores as those limits allow. The first step that fails ends the others.
 Results run_job(const Job& job, Capture capture, std::size_t most = 0);
 
 // Runs a command to its end, with no progress shown.
 Finished run_command(const Command& command, Capture capture = Capture::everything);
 
-// The same `in_private`, in a temporary folder that is gone afterwards.
+// Runs a command as `in_private` isolates it, and captures both its streams. Its temporary files are removed
+// afterwards.
 Finished run_trial(const Command& command);
 
-// Several short ones at once, each to its end.
+// Runs several short trials at once. Each runs to its end, even if another fails.
 std::vector<Finished> run_trials(const std::vector<Command>& commands);
 
 }  // namespace gpu_ld

@@ -8,11 +8,13 @@ namespace {
 ArchitectureRequest parse_request(const std::string& name) {
   std::string_view text = name;
   ArchitectureRequest request;
+  const bool is_real = text.ends_with("-real");
+  const bool is_virtual = text.ends_with("-virtual");
   request.lto = text.starts_with("lto_");
-  request.machine_code = !request.lto && !text.starts_with("compute_") && !text.ends_with("-virtual");
-  request.ptx = !request.lto && !text.ends_with("-real");
+  request.machine_code = !request.lto && !text.starts_with("compute_") && !is_virtual;
+  request.ptx = !request.lto && !is_real;
   if (starts_with_any(text, {"sm_", "compute_", "lto_"})) text = text_after(text, "_", "");
-  if (text.ends_with("-real") || text.ends_with("-virtual")) text = text.substr(0, text.rfind('-'));
+  if (is_real || is_virtual) text = text.substr(0, text.rfind('-'));
   const auto architecture = Architecture::parse(text);
   if (!architecture) {
     throw Error(fmt::format("'{}' is not a GPU architecture", name),
@@ -22,16 +24,41 @@ ArchitectureRequest parse_request(const std::string& name) {
   return request;
 }
 
+// The first architecture of the same major version, such as 80 for 86.
+unsigned first_of_major(unsigned number) { return number / 10 * 10; }
+
+// `all` is machine code for every architecture. `all-major` is machine code for the oldest, and for the first
+// of each major version. Both add PTX for the first of the newest major version. With 75, 80, 86 and 90,
+// `all-major` is 75-real, 80-real, 90-real and 90-virtual.
+Strings architectures_meant_by(const std::string& name, const std::vector<unsigned>& supported) {
+  Strings names;
+  for (const unsigned number : supported) {
+    if (name == "all" || number == first_of_major(number) || number == supported.front())
+      names.push_back(fmt::format("{}-real", number));
+    if (number == first_of_major(supported.back())) names.push_back(fmt::format("{}-virtual", number));
+  }
+  return names;
+}
+
+Architectures native_architectures(const Toolkit* toolkit) {
+  Architectures installed;
+  if (toolkit != nullptr) installed = installed_architectures(*toolkit);
+  if (installed.empty()) {
+    throw Error("the architecture `native` was asked for, but this machine has no GPU, or no driver",
+                {"name the architecture instead, such as --gpu-arch=sm_90"});
+  }
+  return installed;
+}
+
 }  // namespace
 
 Strings expand_all(const Strings& names, const std::vector<unsigned>& supported) {
   Strings expanded;
   for (const std::string& name : names) {
-    if (!means_all(name)) expanded.push_back(name);
-    for (const unsigned number : means_all(name) ? supported : std::vector<unsigned>{}) {
-      if (name == "all" || number % 10 == 0 || number == supported.front())
-        expanded.push_back(fmt::format("{}-real", number));
-      if (number == supported.back() / 10 * 10) expanded.push_back(fmt::format("{}-virtual", number));
+    if (means_all(name)) {
+      append(expanded, architectures_meant_by(name, supported));
+    } else {
+      expanded.push_back(name);
     }
   }
   return expanded;
@@ -40,17 +67,12 @@ Strings expand_all(const Strings& names, const std::vector<unsigned>& supported)
 std::vector<ArchitectureRequest> parse_architectures(const Strings& names, const Toolkit* toolkit) {
   std::vector<ArchitectureRequest> requests;
   for (const std::string& name : names) {
-    if (means_all(name)) continue;
-    if (name != "native") {
+    if (name == "native") {
+      for (const Architecture architecture : native_architectures(toolkit))
+        requests.push_back({.architecture = architecture});
+    } else if (!means_all(name)) {
       requests.push_back(parse_request(name));
-      continue;
     }
-    const Architectures installed = toolkit != nullptr ? installed_architectures(*toolkit) : Architectures{};
-    if (installed.empty()) {
-      throw Error("the architecture `native` was asked for, but this machine has no GPU, or no driver",
-                  {"name the architecture instead, such as --gpu-arch=sm_90"});
-    }
-    for (const Architecture architecture : installed) requests.push_back({architecture});
   }
   return requests;
 }

@@ -11,35 +11,38 @@ constexpr std::string_view npp_package = "nvidia-npp for pip, libnpp-dev for con
 
 using enum Family::Source;
 
-// The first that fits wins.
+// The first row that fits a symbol or a library is its family. A family with several prefixes has a row for
+// each.
 // clang-format off
 constexpr auto families = std::to_array<Family>({
-    {"the CUDA runtime", "cuda",          "cudart",              runtime, runtime_package, "cuda-cudart-static"},
-    {"the CUDA runtime", "__cuda",        "cudart",              runtime, runtime_package, "cuda-cudart-static"},
-    {"cuBLASLt",         "cublasLt",      "cublasLt",            toolkit, "nvidia-cublas for pip, libcublas-dev for conda", "libcublas-static"},
-    {"cuBLAS",           "cublas",        "cublas",              toolkit, "nvidia-cublas for pip, libcublas-dev for conda", "libcublas-static"},
-    {"cuFFT",            "cufft",         "cufft",               toolkit, "nvidia-cufft for pip, libcufft-dev for conda", "libcufft-static"},
-    {"cuRAND",           "curand",        "curand",              toolkit, "nvidia-curand for pip, libcurand-dev for conda", "libcurand-static"},
-    {"cuSOLVER",         "cusolver",      "cusolver cusolverMg", toolkit, "nvidia-cusolver for pip, libcusolver-dev for conda", "libcusolver-static"},
-    {"cuSPARSE",         "cusparse",      "cusparse",            toolkit, "nvidia-cusparse for pip, libcusparse-dev for conda", "libcusparse-static"},
-    {"cuDNN",            "cudnn",         "cudnn",               apart,   "nvidia-cudnn-cu13 or -cu12 for pip, cudnn for conda"},
-    {"CUPTI",            "cupti",         "cupti",               toolkit, "nvidia-cuda-cupti for pip, cuda-cupti-dev for conda", "cuda-cupti-static"},
-    {"cuFile",           "cuFile",        "cufile",              toolkit, "nvidia-cufile for pip, libcufile-dev for conda", "libcufile-static"},
-    {"the CUDA driver",  "cu",            "cuda",                apart,   "NVIDIA's driver, or cuda-driver-dev for conda"},
-    {"NCCL",             "nccl",          "nccl",                apart,   "nvidia-nccl-cu13 or -cu12 for pip, nccl for conda"},
-    {"NPP",              "npp",           npp,                   toolkit, npp_package, "libnpp-static"},
-    {"NPP",              "nppi",          npp,                   toolkit, npp_package, "libnpp-static"},
-    {"NPP",              "npps",          npp,                   toolkit, npp_package, "libnpp-static"},
-    {"NVRTC",            "nvrtc",         "nvrtc",               toolkit, "nvidia-cuda-nvrtc for pip, cuda-nvrtc-dev for conda", "cuda-nvrtc-static"},
-    {"nvJitLink",        "nvJitLink",     "nvJitLink",           toolkit, "nvidia-nvjitlink for pip, libnvjitlink-dev for conda", "libnvjitlink-static"},
-    {"nvJitLink",        "__nvJitLink",   "nvJitLink",           toolkit, "nvidia-nvjitlink for pip, libnvjitlink-dev for conda", "libnvjitlink-static"},
-    {"nvJPEG",           "nvjpeg",        "nvjpeg",              toolkit, "nvidia-nvjpeg for pip, libnvjpeg-dev for conda", "libnvjpeg-static"},
-    {"NVML",             "nvml",          "nvidia-ml",           apart,   "NVIDIA's driver, or cuda-nvml-dev for conda", "", "nvml"},
-    {"the PTX compiler", "nvPTXCompiler", "nvptxcompiler",       toolkit, "cuda-nvcc-dev for conda"},
-    {"culibos",          "culibos",       "culibos",             toolkit, "nvidia-cuda-culibos for pip"},
-    {"NVTX",             "",              "nvToolsExt",          retired, "include <nvtx3/nvToolsExt.h> in place of <nvToolsExt.h>"},
+    // title             prefix           libraries              source    package, static_package, on_windows
+    {"the CUDA runtime", "cuda",          "cudart",              runtime,  runtime_package, "cuda-cudart-static"},
+    {"the CUDA runtime", "__cuda",        "cudart",              runtime,  runtime_package, "cuda-cudart-static"},
+    {"cuBLASLt",         "cublasLt",      "cublasLt",            toolkit,  "nvidia-cublas for pip, libcublas-dev for conda", "libcublas-static"},
+    {"cuBLAS",           "cublas",        "cublas",              toolkit,  "nvidia-cublas for pip, libcublas-dev for conda", "libcublas-static"},
+    {"cuFFT",            "cufft",         "cufft",               toolkit,  "nvidia-cufft for pip, libcufft-dev for conda", "libcufft-static"},
+    {"cuRAND",           "curand",        "curand",              toolkit,  "nvidia-curand for pip, libcurand-dev for conda", "libcurand-static"},
+    {"cuSOLVER",         "cusolver",      "cusolver cusolverMg", toolkit,  "nvidia-cusolver for pip, libcusolver-dev for conda", "libcusolver-static"},
+    {"cuSPARSE",         "cusparse",      "cusparse",            toolkit,  "nvidia-cusparse for pip, libcusparse-dev for conda", "libcusparse-static"},
+    {"cuDNN",            "cudnn",         "cudnn",               separate, "nvidia-cudnn-cu13 or -cu12 for pip, cudnn for conda"},
+    {"CUPTI",            "cupti",         "cupti",               toolkit,  "nvidia-cuda-cupti for pip, cuda-cupti-dev for conda", "cuda-cupti-static"},
+    {"cuFile",           "cuFile",        "cufile",              toolkit,  "nvidia-cufile for pip, libcufile-dev for conda", "libcufile-static"},
+    {"the CUDA driver",  "cu",            "cuda",                separate, "NVIDIA's driver, or cuda-driver-dev for conda"},
+    {"NCCL",             "nccl",          "nccl",                separate, "nvidia-nccl-cu13 or -cu12 for pip, nccl for conda"},
+    {"NPP",              "npp",           npp,                   toolkit,  npp_package, "libnpp-static"},
+    {"NPP",              "nppi",          npp,                   toolkit,  npp_package, "libnpp-static"},
+    {"NPP",              "npps",          npp,                   toolkit,  npp_package, "libnpp-static"},
+    {"NVRTC",            "nvrtc",         "nvrtc",               toolkit,  "nvidia-cuda-nvrtc for pip, cuda-nvrtc-dev for conda", "cuda-nvrtc-static"},
+    {"nvJitLink",        "nvJitLink",     "nvJitLink",           toolkit,  "nvidia-nvjitlink for pip, libnvjitlink-dev for conda", "libnvjitlink-static"},
+    {"nvJitLink",        "__nvJitLink",   "nvJitLink",           toolkit,  "nvidia-nvjitlink for pip, libnvjitlink-dev for conda", "libnvjitlink-static"},
+    {"nvJPEG",           "nvjpeg",        "nvjpeg",              toolkit,  "nvidia-nvjpeg for pip, libnvjpeg-dev for conda", "libnvjpeg-static"},
+    {"NVML",             "nvml",          "nvidia-ml",           separate, "NVIDIA's driver, or cuda-nvml-dev for conda", "", "nvml"},
+    {"the PTX compiler", "nvPTXCompiler", "nvptxcompiler",       toolkit,  "cuda-nvcc-dev for conda"},
+    {"culibos",          "culibos",       "culibos",             toolkit,  "nvidia-cuda-culibos for pip"},
+    {"NVTX",             "",              "nvToolsExt",          retired,  "include <nvtx3/nvToolsExt.h> in place of <nvToolsExt.h>"},
 });
 
+// A removed function, and what to use instead.
 using Successor = std::pair<std::string_view, std::string_view>;
 
 constexpr auto removed_in_13 = std::to_array<Successor>({
@@ -75,11 +78,13 @@ std::string_view without_stream_suffix(std::string_view symbol) {
 
 std::string Family::how_to_get(bool is_static) const {
   if (!is_static) return std::string(package);
-  return fmt::format("{}{}from NVIDIA's installer", static_package,
-                     static_package.empty() ? "" : " for conda, or ");
+  if (static_package.empty()) return "from NVIDIA's installer";
+  return fmt::format("{} for conda, or from NVIDIA's installer", static_package);
 }
 
 const Family* family_of_symbol(std::string_view symbol) {
+  // `mentions_toolkit` calls this for every byte of a file, so most text is rejected by its first letter. A
+  // prefix in `families` must start with one of these.
   if (symbol.size() < 3 || (symbol[0] != 'c' && symbol[0] != 'n' && symbol[0] != '_')) return nullptr;
   for (const Family& family : families) {
     if (symbol.size() <= family.prefix.size() || !symbol.starts_with(family.prefix)) continue;
@@ -97,7 +102,7 @@ const Family* family_of_library(std::string_view name) {
 
 bool ships_apart_from_toolkit(std::string_view name) {
   const Family* family = family_of_library(name);
-  return family != nullptr && family->source == apart;
+  return family != nullptr && family->source == separate;
 }
 
 Strings static_support_libraries() {
@@ -107,16 +112,18 @@ Strings static_support_libraries() {
 
 std::optional<std::string> toolkit_library_name(std::string_view file_name) {
   if (file_name.starts_with("lib")) file_name.remove_prefix(3);
-  const std::string name(file_name.substr(0, std::min(file_name.find('.'), file_name.find("_static"))));
+  std::string name(file_name.substr(0, std::min(file_name.find('.'), file_name.find("_static"))));
+  // This rejects most other libraries without a look at the table.
   if (!starts_with_any(name, {"cu", "n"})) return std::nullopt;
-  // NVIDIA's archives say _static, so libcuda.a is somebody's own.
+  // NVIDIA's archives, but for two, end in _static.a. So a file such as libcuda.a is somebody else's.
   const bool is_plain_archive = file_name.substr(name.size()) == ".a";
   if (is_plain_archive && !is_one_of(name, {"cudadevrt", "culibos"})) return std::nullopt;
 
   const Family* family = family_of_library(name);
   const bool is_known = name == "cudadevrt" || is_one_of(name, static_support_libraries()) ||
                         (family != nullptr && family->source != retired);
-  return is_known ? std::optional(name) : std::nullopt;
+  if (!is_known) return std::nullopt;
+  return name;
 }
 
 bool mentions_toolkit(std::string_view text, bool at_start_of_word) {
@@ -137,14 +144,14 @@ bool is_hpc_sdk_symbol(std::string_view symbol) {
 std::optional<Removal> removal_of(std::string_view symbol) {
   symbol = without_stream_suffix(symbol);
   for (const auto& [removed, successor] : removed_in_13) {
-    if (symbol == removed) return Removal{std::string(successor)};
+    if (symbol == removed) return Removal{.replacement = std::string(successor)};
   }
   for (const auto& [removed, successor] : removed_in_12) {
-    if (symbol == removed) return Removal{std::string(successor), false};
+    if (symbol == removed) return Removal{.replacement = std::string(successor), .is_in_12 = false};
   }
   // CUDA 13 gave the newest form of each function its plain name.
   if (symbol.ends_with("_v2") || symbol.ends_with("_v3")) {
-    return Removal{std::string(symbol.substr(0, symbol.size() - 3)), true, true};
+    return Removal{.replacement = std::string(symbol.substr(0, symbol.rfind('_'))), .is_renamed = true};
   }
   return std::nullopt;
 }

@@ -10,8 +10,9 @@
 namespace gpu_ld {
 namespace {
 
-// Lists the drivers that are running us, one a line.
+// This variable lists the paths of the drivers that a gpu-ld above us has started, one on each line.
 constexpr const char* callers_variable = "GPU_LD_INTERNAL_CALLERS";
+// This variable is set if a gpu-ld above us has done all the work on the line.
 constexpr const char* final_variable = "GPU_LD_INTERNAL_FINAL";
 
 // By this section one gpu-ld knows another, even a copy of another version under another name.
@@ -22,7 +23,7 @@ std::string real_name(const std::string& path) { return program_name(real_path(p
 enum class Kind {
   compiler,
   gpu_ld,
-  launcher,  // Installed as links called gcc and so on; it runs the next program of that name on PATH.
+  launcher,  // It is installed as links called gcc and so on, and runs the next program of that name on PATH.
   script,
 };
 
@@ -43,23 +44,31 @@ Kind kind_of(const std::string& path) {
   const auto file = MappedFile::open(path);
   if (file && file->bytes().starts_with("#!")) return Kind::script;
   const bool is_marked = file && reading(path, [&] { return has_mark(file->bytes()); });
-  return is_marked || is_same_file(path, this_program()) ? Kind::gpu_ld : Kind::compiler;
+  if (is_marked || is_same_file(path, this_program())) return Kind::gpu_ld;
+  return Kind::compiler;
 }
 
+// The drivers that we stand in for under the name `program`, in the order in which they are tried.
 Strings default_drivers(const std::string& program) {
-  if (program == "gpu-ld" || program == "gpu-cc")
-    return runs_on_windows ? Strings{"gcc", "cc", "clang"} : Strings{"gcc", "cc"};
-  if (program == "gpu-c++" || is_nvccs_name(program))
-    return runs_on_windows ? Strings{"g++", "c++", "clang++"} : Strings{"g++", "c++"};
+  if (program == "gpu-ld" || program == "gpu-cc") {
+    if (runs_on_windows) return {"gcc", "cc", "clang"};
+    return Strings{"gcc", "cc"};
+  }
+  if (program == "gpu-c++" || is_nvccs_name(program)) {
+    if (runs_on_windows) return {"g++", "c++", "clang++"};
+    return Strings{"g++", "c++"};
+  }
   if (program == "gpu-fc") return {"gfortran"};
   return {program};
 }
 
+// Whether this driver is already running above us, so that to run it would lead back to us again.
 bool is_caller(const std::string& path) {
   const Strings callers = split(variable(callers_variable), "\n");
   return !callers.empty() && is_one_of(absolute_path(path), callers);
 }
 
+// A command that adds the driver to the list of callers, for any gpu-ld that the driver starts.
 Command command_of(const std::string& path, const Strings& arguments) {
   Command command = Command::of(path, arguments);
   command.reads_response_files = true;
@@ -67,17 +76,35 @@ Command command_of(const std::string& path, const Strings& arguments) {
   return command;
 }
 
-// The programs that do not lead back to us. What follows a real compiler cannot matter, and is not looked at.
+// Those of the programs `found` on PATH that do not lead back to us. The list ends at the first real
+// compiler, since what follows it cannot matter. If there is a gpu-ld before that, a launcher might run it,
+// so the launchers are dropped too:
+//
+//     ccache, /usr/bin/gcc            both are usable
+//     ccache, gpu-ld, /usr/bin/gcc    only /usr/bin/gcc is usable
 std::vector<Program> usable_programs(const Strings& found) {
   std::vector<Program> programs;
+  bool has_gpu_ld = false;
   for (const std::string& path : found) {
     if (is_caller(path)) continue;
-    if (programs.emplace_back(Program{path, kind_of(path)}).kind == Kind::compiler) break;
+    const Kind kind = kind_of(path);
+    if (kind == Kind::gpu_ld) {
+      has_gpu_ld = true;
+      continue;
+    }
+    programs.push_back({path, kind});
+    if (kind == Kind::compiler) break;
   }
-  if (std::erase_if(programs, [](const Program& program) { return program.kind == Kind::gpu_ld; }) != 0) {
-    std::erase_if(programs, [](const Program& program) { return program.kind == Kind::launcher; });
-  }
+  if (has_gpu_ld) std::erase_if(programs, [](const Program& each) { return each.kind == Kind::launcher; });
   return programs;
+}
+
+// The program that does the compiling: the first that is not a launcher, if there is one.
+const Program& behind_launchers(const std::vector<Program>& usable) {
+  for (const Program& program : usable) {
+    if (program.kind != Kind::launcher) return program;
+  }
+  return usable.front();
 }
 
 }  // namespace
@@ -97,7 +124,8 @@ std::optional<Command> command_for_program(const std::string& name) {
   const std::vector<Program> usable = usable_programs(programs_on_path(name));
   if (usable.empty()) return std::nullopt;
   const auto& [path, kind] = usable.front();
-  // A real compiler cannot come back by accident, and its children must not think that it has.
+  // A real compiler is not listed as a caller. It cannot lead back to us by accident, so a gpu-ld that it
+  // does start may run it again.
   Command command = kind == Kind::compiler ? Command::of(path, {}) : command_of(path, {});
   command.reads_response_files = false;
   return command;
@@ -115,6 +143,7 @@ std::string compiler_of_ghc(const Strings& library_folders) {
 }
 
 Host find_host(const std::string& program, const std::string& driver, const Strings& target_flags) {
+  // A path that leads back to us says only which kind of driver is meant.
   if (driver.empty() && has_folder(program) && leads_back_to_us(program))
     return find_host(file_name_of(program), {}, target_flags);
   const Strings names = driver.empty() ? default_drivers(program) : Strings{driver};
@@ -122,17 +151,21 @@ Host find_host(const std::string& program, const std::string& driver, const Stri
   for (const std::string& name : names) {
     const Strings found = programs_on_path(name);
     const std::vector<Program> usable = usable_programs(found);
-    leads_back |= !found.empty();
-    if (usable.empty() && !driver.empty() && std::ranges::any_of(found, is_caller))
-      return find_host(program, {}, target_flags);
-    if (usable.empty()) continue;
+    if (usable.empty()) {
+      // The chosen driver has called us back, as mpicxx may. It now needs the compiler that we stand in for.
+      if (!driver.empty() && std::ranges::any_of(found, is_caller))
+        return find_host(program, {}, target_flags);
+      if (!found.empty()) leads_back = true;
+      continue;
+    }
     const std::string& path = usable.front().path;
-    const auto behind =
-        std::ranges::find_if(usable, [](const Program& each) { return each.kind != Kind::launcher; });
-    const Program& real = behind != usable.end() ? *behind : usable.front();
-    // gcc finds its own files by looking argv[0] up on PATH, so a bare name must lead to it.
-    return {path == found.front() ? name : path, path, absolute_path(real.path), target_flags,
-            real.kind == Kind::script};
+    const Program& compiler = behind_launchers(usable);
+    // gcc finds its own files by looking argv[0] up on PATH, so a bare name will do only if it leads to gcc.
+    return {.name = path == found.front() ? name : path,
+            .path = path,
+            .compiler = absolute_path(compiler.path),
+            .target_flags = target_flags,
+            .is_script = compiler.kind == Kind::script};
   }
   throw Error(fmt::format("cannot find the host compiler {}", join(names, " or ")),
               {leads_back ? "that name leads back to gpu-ld; name a real compiler with --gpu-host=DRIVER"

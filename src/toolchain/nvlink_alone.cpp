@@ -8,20 +8,30 @@ struct Flags {
   Strings for_fatbinary;
 };
 
-// The user's arguments are nvcc's. Those that only concern a compile have done their work by now.
+// Translates one of the user's options for nvcc. Returns false if we know no translation.
+bool translate_option(std::string_view name, const std::string& value, Flags& flags) {
+  const Strings items = nvcc::items_of(value);
+  if (name == "-Xnvlink") {
+    append(flags.for_nvlink, split(join(items, " "), " "));
+  } else if (name == "-Xfatbin") {
+    append(flags.for_fatbinary, split(join(items, " "), " "));
+  } else if (name == "-Xptxas") {
+    for (const std::string& item : items) flags.for_nvlink.push_back("-Xptxas=" + item);
+  } else if (is_one_of(name, {"-split-compile", "-split-compile-extended", "-maxrregcount"})) {
+    flags.for_nvlink.push_back(fmt::format("{}={}", name, value));
+  } else {
+    // These concern only a compile, and have done their work by the time of the link.
+    return is_one_of(name,
+                     {"-G", "-w", "-lineinfo", "-use_fast_math", "-ftz", "-prec-div", "-prec-sqrt", "-fmad"});
+  }
+  return true;
+}
+
 void add_users_flags(std::span<const std::string> words, Flags& flags) {
   while (!words.empty()) {
     const auto match = nvcc::match(words);
-    const std::string_view name = match ? match->option->short_name : "";
-    const Strings items = match ? nvcc::items_of(match->value) : Strings{};
-    if (name == "-Xnvlink" || name == "-Xfatbin") {
-      append(name == "-Xnvlink" ? flags.for_nvlink : flags.for_fatbinary, split(join(items, " "), " "));
-    } else if (name == "-Xptxas") {
-      for (const std::string& item : items) flags.for_nvlink.push_back("-Xptxas=" + item);
-    } else if (is_one_of(name, {"-split-compile", "-split-compile-extended", "-maxrregcount"})) {
-      flags.for_nvlink.push_back(fmt::format("{}={}", name, match->value));
-    } else if (!is_one_of(name, {"-G", "-w", "-lineinfo", "-use_fast_math", "-ftz", "-prec-div", "-prec-sqrt",
-                                 "-fmad"})) {
+    const bool is_translated = match && translate_option(match->option->short_name, match->value, flags);
+    if (!is_translated) {
       throw Error(
           fmt::format("on Windows the device link runs without nvcc, and cannot take {}", words.front()),
           {"give nvlink's own option with -Xnvlink, or fatbinary's with -Xfatbin"});
@@ -34,7 +44,7 @@ void add_lto(const Toolkit& toolkit, Answers& answers, const std::string& folder
              const NvlinkRequest& request, Nvlink& link, Flags& flags) {
   const std::string library = require_libnvvm(toolkit);
   link.tools.push_back(library);
-  // The wheels keep it where nvlink does not look, and versions of nvlink differ in where they do.
+  // The wheels keep libnvvm where nvlink does not look, and versions of nvlink differ in where they do.
   for (const char* place : {"nvvm/bin/", "nvvm/bin/x64/"})
     link.job.files.symlinks.emplace_back(path_join(folder, place + file_name_of(library)), library);
   append(flags.for_nvlink, {"-dlto", "-nvvmpath=nvvm"});
@@ -43,14 +53,25 @@ void add_lto(const Toolkit& toolkit, Answers& answers, const std::string& folder
   if (link.job.has_threads) flags.for_nvlink.emplace_back(flag_for_threads);
 }
 
+// A command that runs one of the toolkit's programs in `folder`.
+Command tool_command(const std::string& tool, const std::string& folder, const Strings& flags,
+                     const Strings& arguments) {
+  Command command = in_private(Command::of(tool, flags), folder);
+  append(command.argv, arguments);
+  command.folder = folder;
+  return command;
+}
+
 }  // namespace
 
 Nvlink plan_nvlink_alone(const Toolkit& toolkit, Answers& answers, const std::string& folder,
                          const NvlinkRequest& request) {
   Nvlink link;
-  link.tools = {toolkit.tool("nvlink"), toolkit.tool("fatbinary")};
-  Flags flags{{"-m64", "-cpu-arch=X86_64", "-ignore-host-info"},
-              {"-64", "--cmdline=--compile-only", "-link"}};
+  const std::string nvlink = toolkit.tool("nvlink");
+  const std::string fatbinary = toolkit.tool("fatbinary");
+  link.tools = {nvlink, fatbinary};
+  Flags flags{.for_nvlink = {"-m64", "-cpu-arch=X86_64", "-ignore-host-info"},
+              .for_fatbinary = {"-64", "--cmdline=--compile-only", "-link"}};
   if (request.uses_lto()) add_lto(toolkit, answers, folder, request, link, flags);
   if (request.has_debug_info()) {
     flags.for_nvlink.emplace_back("-g");
@@ -59,27 +80,25 @@ Nvlink plan_nvlink_alone(const Toolkit& toolkit, Answers& answers, const std::st
   if (request.compresses) flags.for_fatbinary.emplace_back("-compress-all");
 
   add_users_flags(request.flags.words, flags);
-  link.job.files.texts.emplace_back(path_join(folder, "modules.txt"),
-                                    join(add_modules(link.job, toolkit, folder, request), "\n") + "\n");
+  const Strings modules = add_modules(link.job, toolkit, folder, request);
+  link.job.files.texts.emplace_back(path_join(folder, "modules.txt"), join(modules, "\n") + "\n");
 
-  const auto step = [&](const std::string& purpose, const char* tool, Strings arguments,
-                        const Strings& more) {
-    append(arguments, more);
-    Command command = in_private(Command::of(toolkit.tool(tool), arguments), folder);
-    command.folder = folder;
-    return Step{purpose, std::move(command)};
-  };
+  // For each target nvlink makes a cubin, and fatbinary then packs that as an image.
   for (const Architecture target : request.targets) {
     const std::string name = target.name();
-    link.job.steps.push_back(step("the device link for " + name, "nvlink", flags.for_nvlink,
-                                  {"--arch=" + name, "--register-link-binaries=" + name + ".list",
-                                   "--options-file=modules.txt", "-o", name + ".cubin"}));
+    const std::string cubin = name + ".cubin";
+    const std::string image = name + ".fatbin";
+    const std::string list = name + ".list";
+    const Strings linking = {"--arch=" + name, "--register-link-binaries=" + list,
+                             "--options-file=modules.txt", "-o", cubin};
+    const Strings packing = {"--create=" + image,
+                             fmt::format("--image3=kind=elf,sm={},file={}", target.name(""), cubin)};
+    link.job.steps.push_back(
+        {"the device link for " + name, tool_command(nvlink, folder, flags.for_nvlink, linking)});
     link.packing.push_back(
-        step("packing the image for " + name, "fatbinary", flags.for_fatbinary,
-             {"--create=" + name + ".fatbin",
-              fmt::format("--image3=kind=elf,sm={},file={}.cubin", target.name(""), name)}));
-    link.images.push_back(path_join(folder, name + ".fatbin"));
-    link.module_lists.push_back(path_join(folder, name + ".list"));
+        {"packing the image for " + name, tool_command(fatbinary, folder, flags.for_fatbinary, packing)});
+    link.images.push_back(path_join(folder, image));
+    link.module_lists.push_back(path_join(folder, list));
   }
   return link;
 }

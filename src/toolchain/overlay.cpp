@@ -13,9 +13,10 @@
 namespace gpu_ld {
 namespace {
 
+// A link of this name leads to the toolkit's root, and marks its folder as an overlay.
 constexpr const char* link_to_toolkit = "gpu-ld-toolkit";
 
-// From each link's path in the overlay to its target.
+// Maps the path of each link within the overlay to its target.
 using Links = std::map<std::string, std::string>;
 
 void add_our_names(Links& links) {
@@ -23,8 +24,8 @@ void add_our_names(Links& links) {
   for (const char* name : {"nvcc", "gpu-ld", "gpu-cc", "gpu-c++", "gpu-fc", "gpu-nvcc"}) {
     links[path_join("bin", name)] = ourselves;
   }
-  // Debian's Python and GHC call gcc by its long name. A configure script must not find a compiler that is
-  // not there.
+  // Debian's Python and GHC call gcc by its long name, such as x86_64-linux-gnu-gcc. A name gets a link only
+  // if there is such a compiler, since a configure script must not find one that is not there.
   for (const std::string& prefix : {std::string(), this_machine() + "-linux-gnu-"}) {
     for (const char* name : {"gcc", "g++", "cc", "c++", "gfortran"}) {
       if (command_for_program(prefix + name)) links[path_join("bin", prefix + name)] = ourselves;
@@ -32,8 +33,8 @@ void add_our_names(Links& links) {
   }
 }
 
-// The toolkit's `bin` may be that of a whole system or conda environment, and the overlay comes first on
-// PATH.
+// We link the toolkit's programs one by one. Its `bin` may be that of a whole system or conda environment,
+// and the overlay comes first on PATH, where it must not hide other programs.
 void add_tools(Links& links, const Toolkit& toolkit) {
   for (const char* name :
        {"bin2c", "compute-sanitizer", "cu++filt", "cuda-gdb", "cudafe++", "cuobjdump", "fatbinary",
@@ -43,6 +44,8 @@ void add_tools(Links& links, const Toolkit& toolkit) {
   links["bin/crt"] = path_join(toolkit.tools, "crt");
 }
 
+// The headers and libraries appear both at the top and under targets/, as in the layout of NVIDIA's
+// installer.
 void add_folders(Links& links, const Toolkit& toolkit) {
   const auto runtime = toolkit.find_library("libcudart*");
   const std::string libraries = runtime ? parent_of(*runtime) : "";
@@ -56,6 +59,7 @@ void add_folders(Links& links, const Toolkit& toolkit) {
   for (const char* name : {"extras", "version.json"}) links[name] = path_join(toolkit.root, name);
 }
 
+// Makes each link whose target exists, and removes any old one whose target does not.
 void fill_overlay(const std::string& folder, const Toolkit& toolkit) {
   Links links;
   add_our_names(links);
@@ -78,9 +82,10 @@ std::string make_overlay(const Toolkit& toolkit) {
   if (runs_on_windows) throw Error("there is no overlay on Windows, since it is made of symbolic links");
   if (user_data_folder().empty())
     throw Error("the overlay has no place, since neither XDG_DATA_HOME nor HOME is set");
+  constexpr std::size_t digits_in_name = 12;
   const std::string digest = Hasher().field(toolkit.root).field(real_path(this_program())).digest();
   const std::string name =
-      fmt::format("gpu-ld/overlays/cuda-{}-{}", toolkit.version.name(), digest.substr(0, 12));
+      fmt::format("gpu-ld/overlays/cuda-{}-{}", toolkit.version.name(), digest.substr(0, digits_in_name));
   std::string folder = path_join(user_data_folder(), name);
   fill_overlay(folder, toolkit);
   return folder;
@@ -92,7 +97,9 @@ std::string toolkit_behind(const std::string& folder) {
 
 std::optional<std::string> nvcc_behind_overlay(const std::string& called, const Options& options,
                                                Answers& answers) {
-  const std::string folder = parent_of(real_path(parent_of(first_on_path(called).value_or(called))));
+  // In an overlay we are FOLDER/bin/nvcc. Only `bin` is resolved, since the last link leads to gpu-ld itself.
+  const std::string program = first_on_path(called).value_or(called);
+  const std::string folder = parent_of(real_path(parent_of(program)));
   if (toolkit_behind(folder).empty()) return std::nullopt;
   if (!has_nvcc(toolkit_behind(folder))) {
     fill_overlay(folder, require_toolkit({.folder = options.toolkit, .machine = this_machine()}, answers,

@@ -7,12 +7,14 @@
 namespace gpu_ld {
 
 Command find_real_nvcc(const std::string& program, const Options& options, Answers& answers) {
-  for (const std::string& name : {has_folder(program) ? program : "nvcc", std::string("nvcc")}) {
-    if (auto found = options.toolkit.empty() ? command_for_program(name) : std::nullopt)
-      return std::move(*found);
+  if (options.toolkit.empty()) {
+    if (has_folder(program)) {
+      if (auto named = command_for_program(program)) return std::move(*named);
+    }
+    if (auto on_path = command_for_program("nvcc")) return std::move(*on_path);
   }
-  const Toolkit toolkit =
-      require_toolkit({options.toolkit, this_machine()}, answers, "gpu-nvcc needs the real nvcc");
+  const Toolkit toolkit = require_toolkit({.folder = options.toolkit, .machine = this_machine()}, answers,
+                                          "gpu-nvcc needs the real nvcc");
   if (is_folder(options.cache)) answers.save();
   return command_for_program(toolkit.nvcc()).value();
 }

@@ -8,18 +8,21 @@ namespace gpu_ld {
 // One item of --gpu-arch or CUDAARCHS: "sm_90", "90", "90-real", "90-virtual", "compute_90" or "lto_90".
 struct ArchitectureRequest {
   Architecture architecture;
+  // The forms of code that are wanted for it.
   bool machine_code = true;
   bool ptx = true;
   bool lto = false;
 };
 
-// `all` and `all-major`.
+// Whether the name is one of those that stand for a whole list of architectures.
 inline bool means_all(const std::string& name) { return name == "all" || name == "all-major"; }
 
-// What nvcc takes those for, as names for `parse_architectures`. Any other name stays.
+// Replaces `all` and `all-major` with the architectures that nvcc takes them for, as names for
+// `parse_architectures`. Any other name stays. `supported` is in ascending order.
 Strings expand_all(const Strings& names, const std::vector<unsigned>& supported);
 
-// `native` stands for this machine's GPUs, which takes a toolkit to ask. `all` and `all-major` give nothing.
+// `native` stands for this machine's GPUs, and is an error without a toolkit to ask. `all` and `all-major`
+// are passed over; call `expand_all` first if they are to count.
 std::vector<ArchitectureRequest> parse_architectures(const Strings& names, const Toolkit* toolkit);
 Architectures architectures_in(const std::vector<ArchitectureRequest>& requests);
 

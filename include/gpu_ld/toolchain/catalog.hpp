@@ -8,41 +8,46 @@
 
 namespace gpu_ld {
 
+// A product of NVIDIA's, such as cuBLAS, and the libraries that it consists of.
 struct Family {
   enum class Source {
     toolkit,
-    runtime,  // cudart, which every CUDA link gets.
-    apart,    // It comes with the driver or in a package of its own, and so may be in a system folder.
-    retired,  // No toolkit has it any more, and `package` says what to do instead.
+    runtime,   // This is cudart, which every CUDA link gets.
+    separate,  // It comes with the driver or in a package of its own, and so may be in a system folder.
+    retired,   // No toolkit has it any more, and `package` says what to do instead.
   };
 
-  std::string_view title;
-  std::string_view prefix;     // Of its symbols, if we look for them; a capital letter follows.
-  std::string_view libraries;  // The NAME in libNAME.so and libNAME_static.a, separated by spaces.
+  std::string_view title;  // What messages call it.
+  // Its symbols are this prefix followed by a capital letter. It is empty if we do not look for them.
+  std::string_view prefix;
+  std::string_view libraries;  // Each NAME of libNAME.so and libNAME_static.a, separated by spaces.
   Source source;
-  std::string_view package;              // How to get it.
-  std::string_view static_package = {};  // conda's, for the static form, which NVIDIA's wheels leave out.
-  std::string_view on_windows = {};      // The NAME in NAME.lib, if that is another.
+  std::string_view package;              // What to install in order to get it.
+  std::string_view static_package = {};  // conda's package of the static form, which the wheels leave out.
+  std::string_view on_windows = {};      // The NAME of NAME.lib, if it differs from that on Linux.
 
   Strings names() const { return split(libraries, " "); }
   bool is_runtime() const { return source == Source::runtime; }
+  // What a message tells the user to install.
   std::string how_to_get(bool is_static) const;
 };
 
-// Null if the name is not like that of any toolkit function.
+// Each returns null if no family has such a symbol, or a library of this NAME.
 const Family* family_of_symbol(std::string_view symbol);
 const Family* family_of_library(std::string_view name);
 
-// The NAME of a toolkit library's file or -l option, less `_static`; nothing for other libraries.
+// The NAME of a toolkit library, from its file name or its -l option: "cublas" for libcublas_static.a.
+// Returns nothing for other libraries.
 std::optional<std::string> toolkit_library_name(std::string_view file_name);
 
 // Whether the library comes with the driver or in a package of its own, and so may be in a system folder.
 bool ships_apart_from_toolkit(std::string_view name);
 
-// What the static form of a toolkit library may need besides the families.
+// The NAMEs of the libraries that the static form of a toolkit library may itself need.
 Strings static_support_libraries();
 
-// Whether text or bitcode holds something that may be the name of a toolkit function.
+// Whether text or bitcode holds something that may be the name of a toolkit function. With
+// `at_start_of_word`, the name does not count at the end of a longer identifier, such as my_cuInit.
 bool mentions_toolkit(std::string_view text, bool at_start_of_word);
 
 // Whether the shared form of its library has the function, but only to return "not implemented".
@@ -53,9 +58,9 @@ bool is_hpc_sdk_symbol(std::string_view symbol);
 
 // A runtime function that CUDA 13 no longer has.
 struct Removal {
-  std::string replacement;
-  bool is_in_12 = true;
-  bool is_renamed = false;
+  std::string replacement;  // What to use instead.
+  bool is_in_12 = true;     // Whether CUDA 12 still has the function.
+  bool is_renamed = false;  // Whether `replacement` is the same function under another name.
 };
 
 std::optional<Removal> removal_of(std::string_view symbol);

@@ -13,25 +13,27 @@
 namespace gpu_ld {
 
 struct Host {
-  std::string name;      // What it is to be called in argv[0].
-  std::string path;      // What the user would have run.
-  std::string compiler;  // The compiler behind a launcher such as ccache; else the driver's own path.
-  Strings target_flags = {};
-  bool is_script = false;
+  std::string name;      // What the driver is called in argv[0].
+  std::string path;      // The file that the user would have run, which may be a launcher such as ccache.
+  std::string compiler;  // The absolute path of the compiler behind that launcher, or else of `path`.
+  Strings target_flags = {};  // The user's flags that choose what the compiler makes code for.
+  bool is_script = false;     // Whether `compiler` is a script.
 
-  // Runs the driver as the user would have.
+  // A command that runs the driver as the user would have.
   Command command(const Strings& arguments) const;
 
-  // The same for a line that needs nothing more from gpu-ld, should the driver lead back to it.
+  // Like `command`, for a line that needs nothing more from gpu-ld. If the driver leads back to a gpu-ld,
+  // `line_is_final` holds there.
   Command final_command(const Strings& arguments) const;
-  // Runs `compiler` for the same target, for work of our own.
+
+  // A command for work of our own. It runs `compiler` with `target_flags`, and is final too.
   Command own_command(const Strings& arguments) const;
 };
 
 // Whether we were started, through whatever wrappers, by a `final_command` of another gpu-ld.
 bool line_is_final();
 
-// "ccache", "sccache"
+// Whether this is the name of ccache or of a program like it.
 bool is_compiler_cache(std::string_view program);
 
 // Whether every program of this name is a gpu-ld, or would run one.
@@ -40,14 +42,16 @@ bool leads_back_to_us(const std::string& name);
 // Whether this file is a gpu-ld, or a script that has started us.
 bool is_ourselves(const std::string& path);
 
-// The first program of this name or path that does not lead back to us, to be run in our place.
+// A command, with no arguments yet, for the first program of this name or path that does not lead back to us.
 std::optional<Command> command_for_program(const std::string& name);
 
 // On Windows GHC brings a compiler of its own, which is not on PATH and is the only one that fits its
-// libraries. It is in a folder above theirs. Empty if there is none.
+// libraries. We look for it in mingw/bin of each folder above that of GHC's runtime, rts. The result is empty
+// if there is none.
 std::string compiler_of_ghc(const Strings& library_folders);
 
-// `program` is the request's, and `driver` the user's choice, if any.
+// Finds the host compiler, or throws. `driver` is the one that the user has chosen. If it is empty, the
+// choice follows from `program`, the name by which we were called: gpu-c++ stands in for g++, for example.
 Host find_host(const std::string& program, const std::string& driver, const Strings& target_flags = {});
 
 }  // namespace gpu_ld

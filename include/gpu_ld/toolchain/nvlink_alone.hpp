@@ -6,7 +6,7 @@
 
 namespace gpu_ld {
 
-// As `plan_nvlink`, for images.
+// Like `plan_nvlink`, but the product is always images.
 Nvlink plan_nvlink_alone(const Toolkit& toolkit, Answers& answers, const std::string& folder,
                          const NvlinkRequest& request);
 

@@ -7,8 +7,14 @@
 
 namespace gpu_ld {
 
-// That of --gpu-toolkit; else the one that a launcher's line names as `program`; else the first on PATH that
-// does not lead back to gpu-ld; else that of the first toolkit anywhere. The command has no arguments yet.
+// Returns a command, with no arguments yet, for the first of these:
+//
+//   1. the nvcc of --gpu-toolkit;
+//   2. `program`, if it is a path, as when a launcher's line names nvcc;
+//   3. the first nvcc on PATH;
+//   4. the nvcc of the first toolkit that the search finds.
+//
+// One that leads back to gpu-ld is passed over.
 Command find_real_nvcc(const std::string& program, const Options& options, Answers& answers);
 
 }  // namespace gpu_ld

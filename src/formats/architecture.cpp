@@ -12,27 +12,35 @@ constexpr std::array<unsigned, 6> tegra = {53, 62, 72, 87, 88, 101};
 
 bool follows_in_family(Architecture code, Architecture target) {
   if (code.number == target.number) return true;
-  return code.number / 10 == target.number / 10 && code.number < target.number &&
-         !is_one_of(code.number, tegra) && !is_one_of(target.number, tegra);
+  if (is_one_of(code.number, tegra) || is_one_of(target.number, tegra)) return false;
+  return code.family() == target.family() && code.number < target.number;
 }
 
 std::optional<unsigned> small_number(std::string_view text) {
+  constexpr unsigned largest = 9999;
   const auto number = parse_number(text);
-  if (!number || *number > 9999) return std::nullopt;
+  if (!number || *number > largest) return std::nullopt;
   return static_cast<unsigned>(*number);
 }
 
 }  // namespace
 
 std::optional<Architecture> Architecture::parse(std::string_view text) {
-  const char suffix = text.ends_with('a') || text.ends_with('f') ? text.back() : '\0';
-  const auto number = small_number(text.substr(0, text.size() - (suffix != '\0' ? 1 : 0)));
+  char suffix = '\0';
+  if (text.ends_with('a') || text.ends_with('f')) {
+    suffix = text.back();
+    text.remove_suffix(1);
+  }
+  // The number has at least two digits: the major and the minor number of the compute capability.
+  const auto number = small_number(text);
   if (!number || *number < 10) return std::nullopt;
   return Architecture{*number, suffix};
 }
 
 std::string Architecture::name(std::string_view prefix) const {
-  return fmt::format("{}{}{}", prefix, number, std::string_view(&suffix, suffix != '\0' ? 1 : 0));
+  std::string text = fmt::format("{}{}", prefix, number);
+  if (suffix != '\0') text += suffix;
+  return text;
 }
 
 Strings names_of(const Architectures& architectures) {
@@ -48,11 +56,13 @@ Architectures sorted_unique(Architectures architectures) {
 }
 
 bool machine_code_serves(Architecture code, Architecture target) {
-  return code.suffix == 'a' ? code == target : follows_in_family(code, target);
+  if (code.suffix == 'a') return code == target;
+  return follows_in_family(code, target);
 }
 
 bool portable_code_serves(Architecture code, Architecture target) {
-  return code.suffix == '\0' ? code.number <= target.number : machine_code_serves(code, target);
+  if (code.suffix == '\0') return code.number <= target.number;
+  return machine_code_serves(code, target);
 }
 
 std::optional<CudaVersion> CudaVersion::parse(std::string_view text) {

@@ -9,7 +9,7 @@ namespace {
 
 struct Constructor {
   elf::Location start;
-  std::string_view name = {};  // Empty if the file has no symbol for it.
+  std::string_view name = {};  // The name is empty, and the size 0, if the file has no symbol for it.
   std::uint64_t size = 0;
 };
 
@@ -18,7 +18,7 @@ bool is_name_of_registration(std::string_view name) {
   return contains_any(name, {"__sti____cudaRegisterAll", "__cuda_module_ctor"});
 }
 
-// The constructors in one table of pointers, in the order in which they run.
+// Returns the constructors in one table of pointers, in the order in which they run.
 std::vector<Constructor> constructors_in(const elf::File& file, const elf::Section& array) {
   std::vector<std::uint64_t> offsets;
   for (std::size_t at = 0; at + sizeof(Elf64_Addr) <= array.data.size(); at += sizeof(Elf64_Addr))
@@ -43,35 +43,53 @@ std::vector<Constructor> constructors_in(const elf::File& file, const elf::Secti
   return constructors;
 }
 
-// The bytes that a relocation lets the linker change, as distances from its offset.
-std::pair<std::int64_t, std::int64_t> reach_of(const Elf64_Rela& relocation, std::uint16_t machine) {
-  if (machine != EM_X86_64) return {0, 4};
+// The bytes that a relocation lets the linker change, as distances from the relocation's offset.
+struct ChangedBytes {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+};
+
+ChangedBytes bytes_changed_by(const Elf64_Rela& relocation, std::uint16_t machine) {
+  constexpr ChangedBytes four_bytes{.begin = 0, .end = 4};
+  constexpr ChangedBytes eight_bytes{.begin = 0, .end = 8};
+  constexpr ChangedBytes opcode_and_four_bytes{.begin = -3, .end = 4};
+
+  // On AArch64 a relocation in code changes one instruction, and every instruction has four bytes.
+  if (machine != EM_X86_64) return four_bytes;
   switch (ELF64_R_TYPE(relocation.r_info)) {
     case R_X86_64_64:
     case R_X86_64_GOT64:
     case R_X86_64_GOTOFF64:
     case R_X86_64_GOTPC64:
-    case R_X86_64_PLTOFF64: return {0, 8};
+    case R_X86_64_PLTOFF64: return eight_bytes;
     // A load through the global offset table may become a direct one, which is another instruction.
     case R_X86_64_GOTPCREL:
     case R_X86_64_GOTPCRELX:
-    case R_X86_64_REX_GOTPCRELX: return {-3, 4};
-    default: return {0, 4};
+    case R_X86_64_REX_GOTPCRELX: return opcode_and_four_bytes;
+    default: return four_bytes;
   }
 }
 
+// Returns the bytes from a constructor's first instruction to the end of its section.
+Bytes code_from(const elf::Section& section, const Constructor& constructor) {
+  return slice_from(section.data, constructor.start.offset, "a constructor");
+}
+
 CodePattern pattern_of(const elf::File& object, const Constructor& constructor) {
-  // A linker keeps a section in one piece, so without a size any stretch of it serves as well.
+  // Without a symbol the function's size is unknown. A guess does no harm even if it runs into the next
+  // function, because a linker keeps a section in one piece.
   constexpr std::uint64_t usual_size = 48;
+  const std::uint64_t size = constructor.size != 0 ? constructor.size : usual_size;
   const elf::Section section = object.section(constructor.start.section);
-  const Bytes code = slice_from(section.data, constructor.start.offset, "a constructor")
-                         .substr(0, constructor.size != 0 ? constructor.size : usual_size);
+  const Bytes code = code_from(section, constructor).substr(0, size);
+
   CodePattern pattern{std::string(code), std::vector<bool>(code.size(), true)};
   for (const Elf64_Rela& relocation : object.relocations_of(section)) {
     const auto place = static_cast<std::int64_t>(relocation.r_offset - constructor.start.offset);
-    const auto [first, end] = reach_of(relocation, object.header().e_machine);
-    for (std::int64_t at = std::max<std::int64_t>(place + first, 0);
-         at < std::min(place + end, std::ssize(code)); ++at) {
+    const ChangedBytes changed = bytes_changed_by(relocation, object.header().e_machine);
+    const std::int64_t begin = std::max<std::int64_t>(place + changed.begin, 0);
+    const std::int64_t end = std::min<std::int64_t>(place + changed.end, std::ssize(code));
+    for (std::int64_t at = begin; at < end; ++at) {
       pattern.bytes[static_cast<std::size_t>(at)] = '\0';
       pattern.is_fixed[static_cast<std::size_t>(at)] = false;
     }
@@ -88,8 +106,7 @@ void mark_by_instructions(const elf::File& linked, const std::vector<Constructor
   for (const CodePattern& pattern : patterns) ++counts[pattern];
   std::vector<Bytes> codes;
   for (const Constructor& constructor : constructors)
-    codes.push_back(slice_from(linked.section(constructor.start.section).data, constructor.start.offset,
-                               "a constructor"));
+    codes.push_back(code_from(linked.section(constructor.start.section), constructor));
 
   for (const auto& [pattern, count] : counts) {
     std::vector<std::size_t> matching;
@@ -99,6 +116,21 @@ void mark_by_instructions(const elf::File& linked, const std::vector<Constructor
     if (matching.size() != count) continue;
     for (const std::size_t i : matching) is_registration[i] = true;
   }
+}
+
+// Whether a registration runs after a constructor that might launch a kernel.
+bool has_late_registration(const std::vector<Constructor>& constructors,
+                           const std::vector<bool>& is_registration) {
+  bool may_have_launched = false;
+  for (std::size_t i = 0; i < constructors.size(); ++i) {
+    if (is_registration[i]) {
+      if (may_have_launched) return true;
+    } else if (constructors[i].name != "frame_dummy") {
+      // Every program has the compiler's frame_dummy, which launches nothing. Any other constructor might.
+      may_have_launched = true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -124,8 +156,9 @@ std::vector<CodePattern> registrations_in(const elf::File& object, std::size_t f
   const bool has_only_registrations = constructors.size() == fatbins;
   std::vector<CodePattern> patterns;
   for (const Constructor& constructor : constructors) {
-    if (constructor.name.empty() ? has_only_registrations : is_name_of_registration(constructor.name))
-      patterns.push_back(pattern_of(object, constructor));
+    const bool is_registration =
+        constructor.name.empty() ? has_only_registrations : is_name_of_registration(constructor.name);
+    if (is_registration) patterns.push_back(pattern_of(object, constructor));
   }
   return patterns;
 }
@@ -140,25 +173,20 @@ std::vector<Patch> put_registration_first(
   bool lacks_a_name = false;
   for (const Constructor& constructor : constructors) {
     is_registration.push_back(is_name_of_registration(constructor.name));
-    lacks_a_name |= constructor.name.empty();
+    if (constructor.name.empty()) lacks_a_name = true;
   }
   if (lacks_a_name) mark_by_instructions(linked, constructors, registrations_of_inputs(), is_registration);
+  if (!has_late_registration(constructors, is_registration)) return {};
 
   std::vector<std::size_t> order;
   std::vector<std::size_t> others;
-  bool has_passed_another = false;
-  bool is_late = false;
   for (std::size_t i = 0; i < constructors.size(); ++i) {
     if (is_registration[i]) {
       order.push_back(i);
-      is_late |= has_passed_another;
     } else {
       others.push_back(i);
-      // Every program has the compiler's frame_dummy, which launches nothing.
-      has_passed_another |= constructors[i].name != "frame_dummy";
     }
   }
-  if (!is_late) return {};
   append(order, others);
   return elf::reorder_pointers(linked, *array, order);
 }

@@ -1,6 +1,25 @@
 #include "gpu_ld/formats/elf.hpp"
 
 namespace gpu_ld::elf {
+namespace {
+
+LinkSymbol::Kind link_kind_of(const Symbol& symbol) {
+  using Kind = LinkSymbol::Kind;
+  const bool is_weak = symbol.binding == STB_WEAK;
+  if (!symbol.is_defined()) return is_weak ? Kind::weak_undefined : Kind::undefined;
+  if (symbol.is_common) return Kind::common;
+  return is_weak ? Kind::weak_defined : Kind::defined;
+}
+
+// An object has a table of relocations for each section that needs one. A linked file has tables for the
+// loader, which go by address, so any of them may have entries for `target`.
+bool may_relocate(const Elf64_Shdr& table, const Section& target, const File& file) {
+  if (table.sh_type != SHT_RELA && table.sh_type != SHT_REL) return false;
+  if (file.is_object()) return table.sh_info == target.index;
+  return (table.sh_flags & SHF_ALLOC) != 0;
+}
+
+}  // namespace
 
 bool has_magic(Bytes bytes) { return bytes.starts_with(ELFMAG); }
 
@@ -11,12 +30,14 @@ bool is_supported(Bytes bytes) {
 
 Symbol SymbolTable::operator[](std::size_t index) const {
   const auto entry = load<Elf64_Sym>(entries_, index * sizeof(Elf64_Sym), "the symbol table");
-  return {.name = string_at(names_, entry.st_name, "a symbol's name"),
+  const std::string_view name = string_at(names_, entry.st_name, "a symbol's name");
+  std::uint32_t section = entry.st_shndx;
+  if (section == SHN_XINDEX)
+    section = load<Elf64_Word>(large_indices_, index * sizeof(Elf64_Word), "the table of section numbers");
+  return {.name = name,
           .value = entry.st_value,
           .size = entry.st_size,
-          .section = entry.st_shndx == SHN_XINDEX
-                         ? load<std::uint32_t>(large_indices_, index * 4, "the table of section numbers")
-                         : entry.st_shndx,
+          .section = section,
           .is_common = entry.st_shndx == SHN_COMMON,
           .binding = static_cast<std::uint8_t>(ELF64_ST_BIND(entry.st_info)),
           .type = static_cast<std::uint8_t>(ELF64_ST_TYPE(entry.st_info)),
@@ -31,15 +52,11 @@ std::vector<Symbol> SymbolTable::all() const {
 }
 
 std::vector<LinkSymbol> SymbolTable::link_symbols() const {
-  using enum LinkSymbol::Kind;
   std::vector<LinkSymbol> symbols;
   symbols.reserve(size() - std::min(first_global_, size()));
   for (std::size_t i = first_global_; i < size(); ++i) {
     const Symbol symbol = (*this)[i];
-    if (symbol.binding == STB_LOCAL) continue;
-    const bool weak = symbol.binding == STB_WEAK;
-    const auto definition = symbol.is_common ? common : weak ? weak_defined : defined;
-    symbols.push_back({symbol.name, symbol.is_defined() ? definition : weak ? weak_undefined : undefined});
+    if (symbol.binding != STB_LOCAL) symbols.push_back({symbol.name, link_kind_of(symbol)});
   }
   return symbols;
 }
@@ -58,12 +75,14 @@ std::vector<std::pair<std::uint64_t, std::uint32_t>> SymbolTable::functions() co
 File::File(Bytes bytes) : bytes_(bytes), header_(load<Elf64_Ehdr>(bytes, 0, "the ELF header")) {
   if (!is_supported(bytes)) throw Error("it is not a 64-bit little-endian ELF file");
   if (header_.e_shoff == 0) return;
-  // Numbers too large for the file's header stand in the header of section 0.
+
+  // The file's header has 16 bits each for the number of sections and for the index of the section that holds
+  // their names. Where that is too little, the number stands in the header of section 0.
   const auto first = load<Elf64_Shdr>(bytes, header_.e_shoff, "the section table");
   const std::uint64_t count = header_.e_shnum != 0 ? header_.e_shnum : first.sh_size;
   headers_ = slice_array(bytes, header_.e_shoff, count, sizeof(Elf64_Shdr), "the section table");
-  const Elf64_Shdr names =
-      section_header(header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first.sh_link);
+  const std::uint32_t names_index = header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first.sh_link;
+  const Elf64_Shdr names = section_header(names_index);
   section_names_ = slice(bytes, names.sh_offset, names.sh_size, "the table of section names");
 }
 
@@ -74,8 +93,10 @@ Elf64_Shdr File::section_header(std::uint32_t index) const {
 Section File::section(std::uint32_t index) const {
   const Elf64_Shdr header = section_header(index);
   const bool has_data = header.sh_type != SHT_NOBITS && header.sh_type != SHT_NULL;
-  return {index, string_at(section_names_, header.sh_name, "a section's name"), header,
-          has_data ? slice(bytes_, header.sh_offset, header.sh_size, "a section") : Bytes{}};
+  return {.index = index,
+          .name = string_at(section_names_, header.sh_name, "a section's name"),
+          .header = header,
+          .data = has_data ? slice(bytes_, header.sh_offset, header.sh_size, "a section") : Bytes{}};
 }
 
 std::vector<Section> File::sections_starting_with(std::string_view prefix) const {
@@ -94,25 +115,30 @@ std::optional<Section> File::find_section(std::string_view name) const {
   return std::nullopt;
 }
 
-std::optional<Section> File::first_of_type(std::uint32_t type) const {
-  // From the end, where assemblers put the symbol table.
-  for (std::uint32_t i = section_count(); i-- > 1;) {
-    if (section_header(i).sh_type == type) return section(i);
+std::optional<Section> File::last_of_type(std::uint32_t type) const {
+  // The search starts at the end, because assemblers put the symbol table there.
+  for (std::uint32_t end = section_count(); end > 1; --end) {
+    const std::uint32_t index = end - 1;
+    if (section_header(index).sh_type == type) return section(index);
   }
   return std::nullopt;
 }
 
 SymbolTable File::symbols(std::uint32_t type) const {
-  const auto table = first_of_type(type);
+  const auto table = last_of_type(type);
   if (!table) return {};
-  const auto large = section_count() >= SHN_LORESERVE ? first_of_type(SHT_SYMTAB_SHNDX) : std::nullopt;
-  return {table->data, section(table->header.sh_link).data, large ? large->data : Bytes{},
-          table->header.sh_info};
+  Bytes large_indices;
+  if (section_count() >= SHN_LORESERVE) {
+    if (const auto found = last_of_type(SHT_SYMTAB_SHNDX)) large_indices = found->data;
+  }
+  const Bytes names = section(table->header.sh_link).data;
+  const std::size_t first_global = table->header.sh_info;
+  return {table->data, names, large_indices, first_global};
 }
 
 std::vector<std::string_view> File::dynamic_strings(std::int64_t tag) const {
   std::vector<std::string_view> strings;
-  const auto dynamic = first_of_type(SHT_DYNAMIC);
+  const auto dynamic = last_of_type(SHT_DYNAMIC);
   if (!dynamic) return strings;
   const Bytes names = section(dynamic->header.sh_link).data;
   for (std::size_t at = 0; at < dynamic->data.size(); at += sizeof(Elf64_Dyn)) {
@@ -126,14 +152,14 @@ std::vector<Elf64_Rela> File::relocations_of(const Section& target) const {
   std::vector<Elf64_Rela> found;
   for (std::uint32_t i = 1; i < section_count(); ++i) {
     const Elf64_Shdr header = section_header(i);
-    if (header.sh_type != SHT_RELA && header.sh_type != SHT_REL) continue;
-    // An object has a table for each section. A linked file has tables for the loader, sorted by address.
-    if (is_object() ? header.sh_info != target.index : (header.sh_flags & SHF_ALLOC) == 0) continue;
+    if (!may_relocate(header, target, *this)) continue;
     const Bytes table = section(i).data;
     const std::size_t step = header.sh_type == SHT_RELA ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
     for (std::size_t at = 0; at < table.size(); at += step) {
+      // An Elf64_Rel is an Elf64_Rela without the last field, the addend, which then stays 0.
       Elf64_Rela entry{};
       std::memcpy(&entry, slice(table, at, step, "a relocation table").data(), step);
+      // An address below the section wraps round to a huge offset, so one comparison tests both ends.
       if (!is_object()) entry.r_offset -= target.header.sh_addr;
       if (entry.r_offset < target.data.size()) found.push_back(entry);
     }
@@ -147,7 +173,8 @@ std::set<std::string_view> File::relocated_names() const {
   for (const Section& section : sections_starting_with(".rela.")) {
     if ((section.header.sh_flags & SHF_ALLOC) == 0) continue;
     for (std::size_t at = 0; at < section.data.size(); at += sizeof(Elf64_Rela)) {
-      const auto index = ELF64_R_SYM(load<Elf64_Rela>(section.data, at, "a relocation table").r_info);
+      const auto relocation = load<Elf64_Rela>(section.data, at, "a relocation table");
+      const auto index = ELF64_R_SYM(relocation.r_info);
       if (index != 0) names.insert(table[index].name);
     }
   }
@@ -167,17 +194,21 @@ Location File::location_of(const Symbol& symbol) const {
   return is_object() ? Location{symbol.section, symbol.value} : locate(symbol.value);
 }
 
+// In an object only a relocation says where a pointer leads. In a linked file the pointer holds an address,
+// unless the loader is to fill it in, and then there is a relocation again. So the contents are read first,
+// and a relocation overrides them.
 std::map<std::uint64_t, Location> File::follow_pointers(const Section& section,
                                                         const std::vector<std::uint64_t>& offsets) const {
   std::map<std::uint64_t, Location> targets;
   for (const std::uint64_t offset : offsets) {
-    targets[offset] =
-        is_object() ? Location{} : locate(load<std::uint64_t>(section.data, offset, "a pointer"));
+    Location& target = targets[offset];
+    if (!is_object()) target = locate(load<Elf64_Addr>(section.data, offset, "a pointer"));
   }
   const SymbolTable table = symbols(is_object() ? SHT_SYMTAB : SHT_DYNSYM);
   for (const Elf64_Rela& relocation : relocations_of(section)) {
     const auto target = targets.find(relocation.r_offset);
     if (target == targets.end()) continue;
+    // A relative relocation has no symbol, and its addend is the whole address.
     const std::size_t index = ELF64_R_SYM(relocation.r_info);
     Symbol symbol = index != 0 ? table[index] : Symbol{};
     symbol.value += static_cast<std::uint64_t>(relocation.r_addend);

@@ -12,10 +12,12 @@ namespace gpu_ld::ar {
 
 struct Member {
   std::string_view name;
-  std::uint64_t offset = 0;
-  Bytes data;  // Empty in a thin archive.
-  // In a thin archive, `name` may be an ordinary archive, and the member the one at this offset in it.
-  std::optional<std::uint64_t> nested_offset;
+  std::uint64_t offset = 0;  // This is where the member's header starts in the archive.
+  Bytes data = {};           // It is empty in a thin archive.
+
+  // A thin archive can refer to a member of an ordinary archive. Then `name` is the path of that archive, and
+  // this is the offset of the member in it.
+  std::optional<std::uint64_t> nested_offset = {};
 };
 
 struct IndexEntry {
@@ -23,6 +25,7 @@ struct IndexEntry {
   std::uint64_t member_offset = 0;
 };
 
+// A view of an archive's bytes. The constructor reads only the special members at the start.
 class Archive {
  public:
   explicit Archive(Bytes bytes);
@@ -32,6 +35,8 @@ class Archive {
   std::vector<IndexEntry> index() const;
 
   Member member_at(std::uint64_t offset) const;
+
+  // Returns the offsets of all members but the special ones, in the order of the file.
   std::vector<std::uint64_t> member_offsets() const;
 
  private:
@@ -45,11 +50,12 @@ class Archive {
   Bytes bytes_;
   bool is_thin_ = false;
   Bytes index_;
-  std::size_t index_width_ = 0;
+  std::size_t index_width_ = 0;  // Each number in the index has this many bytes. It is 0 with no index.
   Bytes long_names_;
   std::uint64_t first_member_ = 0;
 };
 
+// Whether the bytes start like an archive, ordinary or thin.
 bool has_magic(Bytes bytes);
 
 }  // namespace gpu_ld::ar

@@ -1,5 +1,6 @@
-// Bounds-checked access to bytes that nobody has vouched for. Every reader goes through these, and each
-// throws an Error where it would read past the end.
+// Bounds-checked access to the bytes of input files, which may be damaged. Every reader goes through these
+// functions, and each throws an Error where it would read past the end. Their parameter `what` names the
+// thing that is being read, for that error's message.
 #pragma once
 
 #include <bit>
@@ -24,13 +25,15 @@ inline Bytes slice_from(Bytes bytes, std::uint64_t offset, const char* what) {
   return bytes.substr(slice(bytes, 0, offset, what).size());
 }
 
-// `count` records of `size` bytes each.
+// Returns `count` records of `size` bytes each. The count is capped so that the product cannot overflow; a
+// capped count is still too large, and throws.
 inline Bytes slice_array(Bytes bytes, std::uint64_t offset, std::uint64_t count, std::size_t size,
                          const char* what) {
   return slice(bytes, offset, std::min<std::uint64_t>(count, bytes.size() + 1) * size, what);
 }
 
-// By copy, because archive members are aligned to two bytes only.
+// Returns a copy of the value at `offset`. A reference could be misaligned, because archive members are
+// aligned to two bytes only.
 template <typename Value>
 Value load(Bytes bytes, std::uint64_t offset, const char* what) {
   Value value;
@@ -43,7 +46,7 @@ std::string bytes_of(const Value& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-// The null-terminated string at `offset`.
+// Returns the null-terminated string at `offset`.
 inline std::string_view string_at(Bytes table, std::uint64_t offset, const char* what) {
   const std::size_t end = table.find('\0', offset);
   if (end == Bytes::npos) throw Error(fmt::format("{} lies outside its string table", what));

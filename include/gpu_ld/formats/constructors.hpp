@@ -3,9 +3,10 @@
 // that launches a kernel of k.o fails with error 400.
 //
 // The order is only a table of pointers, `.init_array`, and rearranging that in the linked file works for
-// every linker. We move the registrations to its front and leave all else in order, so we must be sure which
-// entries those are. Symbols tell, where there are any. In a stripped file we look for the very instructions
-// that the objects had.
+// every linker. A *registration* is a constructor that the CUDA compiler made to register a fatbin. We move
+// the registrations to the front of the table and leave all else in order, so we must be sure which entries
+// they are. Their symbols tell, where there are any. In a stripped file we look for the same instructions
+// that the registrations had in the objects.
 #pragma once
 
 #include <functional>
@@ -14,20 +15,21 @@
 
 namespace gpu_ld {
 
-// The instructions of a function, less the bytes that a linker fills in or may rewrite.
+// The instructions of a function, without the bytes that a linker fills in or may rewrite.
 struct CodePattern {
-  std::string bytes;  // Zero where they are not fixed.
-  std::vector<bool> is_fixed;
+  std::string bytes;           // A byte that is not fixed is zero here.
+  std::vector<bool> is_fixed;  // It says for each byte whether linking leaves it as it is.
 
+  // Whether `code` starts with these instructions.
   bool matches(Bytes code) const;
   bool operator<(const CodePattern& other) const;
 };
 
-// The constructors of an object that register its `fatbins` and do nothing else.
+// Returns a pattern for each registration of an object. `fatbins` is the number of fatbins that it holds.
 std::vector<CodePattern> registrations_in(const elf::File& object, std::size_t fatbins);
 
-// What makes the registration in a linked file run before its other constructors. None if it does already.
-// `registrations_of_inputs` is called only if a constructor has no name.
+// Returns the patches that make the registrations of a linked file run before its other constructors, or none
+// if they do so already. `registrations_of_inputs` is called only if a constructor has no name.
 std::vector<Patch> put_registration_first(
     const elf::File& linked, const std::function<std::vector<CodePattern>()>& registrations_of_inputs);
 

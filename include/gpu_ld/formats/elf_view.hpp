@@ -12,11 +12,12 @@ class ElfView {
  public:
   ElfView() = default;
 
-  // The file itself if it is 64-bit ELF, a translation if it is COFF for x64, and else empty. A translation
-  // has all the symbols, but only the sections that concern CUDA, and only their pointers.
+  // The view is the file itself if that is 64-bit ELF, a translation if it is COFF for x64, and else empty. A
+  // translation has all the symbols, but only the sections that concern CUDA. Of their relocations it has
+  // only those that fill in a pointer.
   explicit ElfView(Bytes file);
 
-  // Stays valid as long as the file and any copy of the view.
+  // The bytes stay valid as long as the file and any copy of the view do.
   Bytes bytes() const { return bytes_; }
   elf::File file() const { return elf::File(bytes_); }
   explicit operator bool() const { return !bytes_.empty(); }

@@ -9,12 +9,22 @@
 
 namespace gpu_ld::linker_script {
 
+// One thing that a script adds to the link. `GROUP ( a.so AS_NEEDED ( -lb ) )` gives four of them.
 struct Directive {
-  enum class Kind { file, library, include, search_folder, needed_symbol, output, begin_group, end_group };
+  enum class Kind {
+    file,           // An argument of INPUT, GROUP or STARTUP.
+    library,        // Such an argument of the form -lNAME.
+    include,        // INCLUDE
+    search_folder,  // SEARCH_DIR
+    needed_symbol,  // EXTERN or ENTRY
+    output,         // OUTPUT
+    begin_group,
+    end_group,
+  };
 
   Kind kind = Kind::file;
   std::string name = {};
-  bool as_needed = false;
+  bool as_needed = false;  // Whether it stands inside AS_NEEDED.
 };
 
 struct Script {
@@ -22,9 +32,10 @@ struct Script {
   bool is_understood = true;
 };
 
+// Whether the first few thousand bytes have no null among them.
 bool looks_like_text(Bytes bytes);
 
-// Never throws: syntax errors are the linker's to report.
+// A syntax error does not throw, because it is the linker's to report.
 Script parse(std::string_view text);
 
 }  // namespace gpu_ld::linker_script

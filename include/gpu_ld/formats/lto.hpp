@@ -9,15 +9,15 @@ namespace gpu_ld::lto {
 
 bool is_bitcode(Bytes bytes);
 
-// The symbols that gcc lists for the linker's plugin; none if `file` has no intermediate code.
+// Returns the symbols that gcc lists for the linker's plugin, or none if `file` has no intermediate code.
 std::vector<LinkSymbol> gcc_symbols(const elf::File& file);
 
 struct BitcodeSymbols {
-  std::string_view target;  // "x86_64-pc-linux-gnu"
+  std::string_view target;  // This is a triple, such as "x86_64-pc-linux-gnu".
   std::vector<LinkSymbol> symbols;
 };
 
-// Empty if it has no table, or one of a version that we do not know.
+// The result is empty if the bitcode has no symbol table, or one of a version that we do not know.
 BitcodeSymbols bitcode_symbols(Bytes bitcode);
 
 }  // namespace gpu_ld::lto

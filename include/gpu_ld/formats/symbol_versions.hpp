@@ -8,11 +8,12 @@
 namespace gpu_ld::elf {
 
 struct VersionedNeed {
-  std::string_view symbol;
+  std::string_view symbol = {};
   std::string_view version;
   std::string_view library;
 };
 
+// Returns the undefined dynamic symbols of a linked file that ask for a version.
 std::vector<VersionedNeed> versioned_needs(const File& file);
 
 }  // namespace gpu_ld::elf

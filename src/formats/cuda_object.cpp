@@ -9,36 +9,64 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view wrappers_section = ".nvFatBinSegment";
+constexpr std::string_view ids_section = "__nv_module_id";
+
+// This is a wrapper of version 1 whose two pointers are null.
 constexpr auto blank_wrapper = "\xb1\x43\x62\x46\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"sv;
 static_assert(blank_wrapper.size() == wrapper_size);
-constexpr auto null = "\0"sv;
+constexpr auto null_byte = "\0"sv;
 
+// What the symbol `__fatbinwrap<id>` says about the wrapper of a module.
 struct WrapperName {
   std::string_view id;
   bool is_global = false;
 };
 
-using WrapperNames =
-    std::map<std::pair<std::uint32_t, std::uint64_t>, WrapperName>;  // By section and offset.
+// The key is the wrapper's section and its offset in that.
+using WrapperNames = std::map<std::pair<std::uint32_t, std::uint64_t>, WrapperName>;
 
+// Returns the offset of each wrapper's pointer to its fatbin, in a section of wrappers that may have padding
+// between them.
 std::vector<std::uint64_t> pointer_offsets(Bytes wrappers) {
+  constexpr std::size_t wrapper_alignment = 8;
   std::vector<std::uint64_t> offsets;
-  for (std::size_t at = 0; at + blank_wrapper.size() <= wrappers.size();) {
-    const bool is_wrapper = wrappers.substr(at, 4) == blank_wrapper.substr(0, 4);
-    if (is_wrapper) offsets.push_back(at + pointer_in_wrapper);
-    at += is_wrapper ? blank_wrapper.size() : 8;  // Else it is padding.
+  std::size_t at = 0;
+  while (at + blank_wrapper.size() <= wrappers.size()) {
+    if (load<std::uint32_t>(wrappers, at, "a wrapper") == wrapper_magic) {
+      offsets.push_back(at + pointer_in_wrapper);
+      at += blank_wrapper.size();
+    } else {
+      at += wrapper_alignment;
+    }
   }
   return offsets;
 }
 
+// The checksums in a module's id have this many hexadecimal digits.
+constexpr std::size_t checksum_length = 8;
+constexpr std::string_view checksum_digits = "0123456789abcdef";
+
 // A compiled module's id is `_<8 hex digits>_<length>_<file name>...` from nvcc, or `__nv_<hash>` from clang.
-// That of a merge is made from the output's path.
+// The id of the merged module that `nvcc -r` adds is made from the output's path.
 bool is_id_of_compiled_source(std::string_view id) {
   if (id.starts_with("__nv_")) return true;
-  return id.size() > 10 && id.find_first_not_of("0123456789abcdef", 1) == 9 && is_digit(id[10]);
+  constexpr std::size_t end_of_checksum = 1 + checksum_length;
+  constexpr std::size_t start_of_length = end_of_checksum + 1;
+  return id.size() > start_of_length && id.find_first_not_of(checksum_digits, 1) == end_of_checksum &&
+         is_digit(id[start_of_length]);
 }
 
-// Sorts each fatbin by the wrapper that points to it. A module's has a name, which is taken out of `names`.
+void add_module(const WrapperName& name, fatbin::Fatbin code, Content& content) {
+  // The id is pasted into the source of plain nvcc's stub, so it must be fit for an identifier.
+  if (!std::ranges::all_of(name.id, is_identifier_char)) throw Error("a module's id is damaged");
+  std::vector<Module>& modules = name.is_global ? content.modules : content.closed_modules;
+  modules.push_back({.id = name.id, .code = std::move(code)});
+}
+
+// Adds the fatbin that each wrapper points to, as a module, an image or a whole program. The wrapper of a
+// module has a symbol, which is taken out of `names`. In a stripped file only the fatbin's section shows a
+// module.
 void read_wrappers(const elf::File& file, const elf::Section& wrappers, WrapperNames& names,
                    Content& content) {
   for (const auto& [pointer, target] : file.follow_pointers(wrappers, pointer_offsets(wrappers.data))) {
@@ -47,14 +75,14 @@ void read_wrappers(const elf::File& file, const elf::Section& wrappers, WrapperN
     fatbin::Fatbin code = fatbin::read(slice_from(section.data, target.offset, "the device code"));
     const std::uint64_t wrapper = pointer - pointer_in_wrapper;
     const auto named = names.extract({wrappers.index, wrapper});
-    if (named || section.name == modules_section) {
-      const WrapperName name = named ? named.mapped() : WrapperName{};
-      // The id is pasted into the source of plain nvcc's stub.
-      if (!std::ranges::all_of(name.id, is_identifier_char)) throw Error("a module's id is damaged");
-      (name.is_global ? content.modules : content.closed_modules).push_back({name.id, std::move(code)});
+    if (named) {
+      add_module(named.mapped(), std::move(code), content);
+    } else if (section.name == modules_section) {
+      add_module(WrapperName{}, std::move(code), content);
+    } else if (wrappers.data.substr(wrapper).starts_with(image_wrapper)) {
+      content.images.push_back(std::move(code));
     } else {
-      const bool is_image = wrappers.data.substr(wrapper).starts_with(image_wrapper);
-      (is_image ? content.images : content.whole_programs).push_back(std::move(code));
+      content.whole_programs.push_back(std::move(code));
     }
   }
 }
@@ -68,23 +96,35 @@ void name_stripped_modules(const elf::File& file, std::vector<Module>& modules) 
   for (std::size_t i = 0; i < ids.size(); ++i) modules[i].id = ids[i].id;
 }
 
-// The host's symbol for a static kernel has an L that the device's lacks, and the device's has a prefix.
-std::string spelling_of_both(std::string_view name) {
+// Returns a spelling that is the same for a name on the host and on the device. The host's symbol for a
+// static kernel has an L that the device's lacks (`_ZL1kv` against `_Z1kv`), and the device's has a prefix.
+std::string common_spelling(std::string_view name) {
   std::string text(device_code::without_static_prefix(name));
   if (text.starts_with("_Z")) std::erase(text, 'L');
   return text;
+}
+
+constexpr std::size_t ending_count = 1 << 16;
+
+// Returns the last two characters of a name, which must not be empty, as a number below `ending_count`.
+std::size_t ending_of(std::string_view name) {
+  const std::size_t last = static_cast<unsigned char>(name.back());
+  // A static variable of one letter is `x` on the host and `<prefix>_x` on the device. Both must give one
+  // number.
+  if (name.size() < 2 || name[name.size() - 2] == '_') return last;
+  const std::size_t before_last = static_cast<unsigned char>(name[name.size() - 2]);
+  return (before_last << 8U) | last;
 }
 
 }  // namespace
 
 // An id ends in the first name that the source exports, or in a checksum of that. cudadevrt's source exports
 // none to the host, so its id has a checksum and then a process number. That sets it apart from a user's file
-// of that name.
+// that is also called cuda_device_runtime.cu.
 bool is_device_runtime_id(std::string_view id) {
   const std::string_view rest = text_after(id, "_22_cuda_device_runtime_cu_", "");
-  constexpr std::size_t checksum = 8;
-  return rest.find_first_not_of("0123456789abcdef") == checksum &&
-         parse_number(rest.substr(checksum + 1)).has_value();
+  return rest.find_first_not_of(checksum_digits) == checksum_length &&
+         parse_number(rest.substr(checksum_length + 1)).has_value();
 }
 
 bool has_static_runtime(const elf::File& linked) {
@@ -95,7 +135,7 @@ bool has_static_runtime(const elf::File& linked) {
 }
 
 bool has_launch_stub(Bytes symbol_names, std::string_view name) {
-  // It is named as if the kernel had C++ linkage, whether it has or not.
+  // The launch stub is named as if the kernel had C++ linkage, whether it has or not.
   const std::string mangled =
       name.starts_with("_Z") ? std::string(name) : fmt::format("_Z{}{}", name.size(), name);
   return contains(symbol_names, "__device_stub_" + mangled);
@@ -118,7 +158,7 @@ std::vector<const fatbin::Fatbin*> Content::fatbins() const {
 
 Strings Content::used_by_host() const {
   Strings patterns;
-  for (const elf::Section& section : host_info) append(patterns, split(section.data, null));
+  for (const elf::Section& section : host_info) append(patterns, split(section.data, null_byte));
   return patterns;
 }
 
@@ -135,12 +175,15 @@ Content read(const elf::File& file) {
       content.registered_ids.push_back(symbol.name.substr(register_prefix.size()));
     }
   }
-  for (const elf::Section& wrappers : file.sections_starting_with(".nvFatBinSegment")) {
+
+  for (const elf::Section& wrappers : file.sections_starting_with(wrappers_section)) {
     read_wrappers(file, wrappers, names, content);
   }
+  // A name that is left over belongs to no wrapper that leads to a fatbin.
   if (!names.empty() && file.is_object()) {
     throw Error(fmt::format("the device code of module {} is missing", names.begin()->second.id));
   }
+
   const std::vector<IdRecord> records = id_records(file);
   for (Module& module : content.modules) {
     if (std::ranges::find(records, module.id, &IdRecord::id) == records.end())
@@ -148,9 +191,11 @@ Content read(const elf::File& file) {
     module.is_merge = content.modules.size() > 1 && !is_id_of_compiled_source(module.id);
   }
   name_stripped_modules(file, content.closed_modules);
-  for (Module& module : content.closed_modules)
+  for (Module& module : content.closed_modules) {
     module.is_merge =
         content.closed_modules.size() > 1 && !module.id.empty() && !is_id_of_compiled_source(module.id);
+  }
+
   content.host_info = file.sections_starting_with(".nvHR");
   content.is_sealed = file.is_object() && file.find_section(seal_section);
   return content;
@@ -158,13 +203,17 @@ Content read(const elf::File& file) {
 
 std::vector<IdRecord> id_records(const elf::File& file) {
   std::vector<IdRecord> records;
-  // For Windows, lld keeps the ids that can be written apart from those that cannot.
-  for (const auto& [index, name, header, text] : file.sections_starting_with("__nv_module_id")) {
-    for (std::size_t at = 0; at < text.size();) {
-      const std::string_view id = string_at(text, at, "a module's id");
-      if (id.starts_with(stub_mark)) records.push_back({id.substr(stub_mark.size()), true});
-      if (id.starts_with('_') && id != "__NV_MODULE_ID") records.push_back({id});
-      at += id.size() + 1;
+  // There can be two such sections: for Windows, lld keeps the writable ids apart from the read-only ones.
+  for (const elf::Section& section : file.sections_starting_with(ids_section)) {
+    std::size_t at = 0;
+    while (at < section.data.size()) {
+      const std::string_view text = string_at(section.data, at, "a module's id");
+      if (text.starts_with(stub_mark)) {
+        records.push_back({.id = text.substr(stub_mark.size()), .is_of_stub = true});
+      } else if (text.starts_with('_') && text != "__NV_MODULE_ID") {
+        records.push_back({.id = text, .is_of_stub = false});
+      }
+      at += text.size() + 1;
     }
   }
   return records;
@@ -173,70 +222,74 @@ std::vector<IdRecord> id_records(const elf::File& file) {
 std::vector<std::string_view> may_be_registered(const elf::File& file,
                                                 std::span<const std::string_view> symbols) {
   if (symbols.empty()) return {};
-  std::unordered_set<std::string> absent;
   // A large library has a million strings. Their last two characters rule out nearly all, before any is
   // copied.
-  const auto ending_of = [](std::string_view name) {
-    // The name of a static variable of one letter has a prefix on the device only.
-    const auto last = static_cast<unsigned char>(name.back());
-    const bool is_short = name.size() < 2 || name[name.size() - 2] == '_';
-    return is_short ? std::size_t{last}
-                    : last + std::size_t{256} * static_cast<unsigned char>(name[name.size() - 2]);
-  };
-  std::vector<bool> is_wanted_ending(1 << 16);
+  std::vector<bool> is_wanted_ending(ending_count);
+  std::unordered_set<std::string> not_seen;
   for (const std::string_view symbol : symbols) {
-    absent.insert(spelling_of_both(symbol));
+    not_seen.insert(common_spelling(symbol));
     if (!symbol.empty()) is_wanted_ending[ending_of(symbol)] = true;
   }
-  for (const auto& [index, name, header, text] : file.sections_starting_with(".rodata")) {
-    for (std::size_t at = 0, end = 0; (end = text.find('\0', at)) != Bytes::npos;
-         at = text.find_first_not_of('\0', end)) {
-      const std::string_view string = text.substr(at, end - at);
-      if (!string.empty() && is_wanted_ending[ending_of(string)]) absent.erase(spelling_of_both(string));
+
+  for (const elf::Section& section : file.sections_starting_with(".rodata")) {
+    std::size_t start = 0;
+    while (true) {
+      const std::size_t end = section.data.find('\0', start);
+      if (end == Bytes::npos) break;
+      const std::string_view text = section.data.substr(start, end - start);
+      if (!text.empty() && is_wanted_ending[ending_of(text)]) not_seen.erase(common_spelling(text));
+      start = section.data.find_first_not_of('\0', end);
     }
   }
+
   std::vector<std::string_view> found(symbols.begin(), symbols.end());
-  std::erase_if(found, [&](std::string_view symbol) { return absent.contains(spelling_of_both(symbol)); });
+  std::erase_if(found, [&](std::string_view symbol) { return not_seen.contains(common_spelling(symbol)); });
   return found;
 }
 
 std::string without_device_link(Bytes object) {
+  // The stub defines the modules' registration functions and refers to their wrappers. Both become weak, and
+  // so does the symbol of its image.
   std::string copy = elf::rebind_symbols(object, [](elf::Symbol& symbol) {
     const std::string_view prefix = symbol.is_defined() ? register_prefix : wrapper_prefix;
     if (starts_with_any(symbol.name, {prefix, image_prefix})) symbol.binding = STB_WEAK;
   });
-  // Its list and its image are then dead, and must not be taken for live ones in the output. What has been
-  // sealed inside still needs its own.
+
+  // The stub's list and its image are then unused, and a check of the output must not take them for ones in
+  // use. Changing the first byte of each is enough to hide it. A sealed object that was merged in keeps its
+  // own.
   const elf::File file(object);
   const Content content = read(file);
-  const auto erase = [&](const char* start) { copy[static_cast<std::size_t>(start - object.data())] = '-'; };
-  for (const auto& [id, is_of_stub] : id_records(file)) {
+  const auto hide = [&](const char* start) { copy[static_cast<std::size_t>(start - object.data())] = '-'; };
+  for (const IdRecord& record : id_records(file)) {
     const bool is_closed =
-        std::ranges::find(content.closed_modules, id, &Module::id) != content.closed_modules.end();
-    if (is_of_stub && !is_closed) erase(id.data() - stub_mark.size());
+        std::ranges::find(content.closed_modules, record.id, &Module::id) != content.closed_modules.end();
+    if (record.is_of_stub && !is_closed) hide(record.id.data() - stub_mark.size());
   }
-  for (const elf::Section& wrappers : file.sections_starting_with(".nvFatBinSegment")) {
+  for (const elf::Section& wrappers : file.sections_starting_with(wrappers_section)) {
     for (const std::uint64_t pointer : pointer_offsets(wrappers.data)) {
       const Bytes wrapper = wrappers.data.substr(pointer - pointer_in_wrapper);
-      if (wrapper.starts_with(image_wrapper) && content.closed_modules.empty()) erase(wrapper.data());
+      if (wrapper.starts_with(image_wrapper) && content.closed_modules.empty()) hide(wrapper.data());
     }
   }
   return copy;
 }
 
 bool has_traces(Bytes bytes) {
-  return contains_any(bytes,
-                      {fatbin::magic, wrapper_prefix, register_prefix, ".nvFatBinSegment", "__nv_module_id"});
+  return contains_any(bytes, {fatbin::magic, wrapper_prefix, register_prefix, wrappers_section, ids_section});
 }
 
 elf::NewObject object_for_nvlink(std::uint16_t machine, const Module& module,
                                  std::span<const elf::Section> host_info) {
-  elf::NewObject object{machine,
-                        {{std::string(modules_section), {module.code.bytes}},
-                         {"__nv_module_id", {module.id, null}},
-                         {".nvFatBinSegment", {blank_wrapper}, SHF_ALLOC | SHF_WRITE}}};
+  // nvlink silently ignores an object that has no section of wrappers, but a blank wrapper is enough for it.
+  elf::NewObject object{.machine = machine,
+                        .sections = {{.name = std::string(modules_section), .pieces = {module.code.bytes}},
+                                     {.name = std::string(ids_section), .pieces = {module.id, null_byte}},
+                                     {.name = std::string(wrappers_section),
+                                      .pieces = {blank_wrapper},
+                                      .flags = SHF_ALLOC | SHF_WRITE}}};
   for (const elf::Section& section : host_info) {
-    object.sections.push_back({std::string(section.name), {section.data}});
+    object.sections.push_back({.name = std::string(section.name), .pieces = {section.data}});
   }
   return object;
 }

@@ -12,6 +12,7 @@ namespace {
 using fatbin::Entry, fatbin::Kind;
 
 constexpr std::string_view lto_magic = "\xed\x43\x4e\x7f";
+constexpr std::string_view utf8_byte_order_mark = "\xef\xbb\xbf";
 
 bool is_cubin(Bytes bytes) {
   return elf::is_supported(bytes) && load<Elf64_Ehdr>(bytes, 0, "the ELF header").e_machine == EM_CUDA;
@@ -26,30 +27,44 @@ Entry entry_of_cubin(Bytes bytes) {
           .format_minor = 7};
 }
 
-// Its header has the format's version at byte 4, and ten times the architecture at byte 26.
 Entry entry_of_lto(Bytes bytes) {
   constexpr const char* what = "the header of the LTO code";
+  constexpr std::size_t offset_of_major = 4;
+  constexpr std::size_t offset_of_minor = 5;
+  constexpr std::size_t offset_of_architecture = 26;  // It holds ten times the number: 900 for lto_90.
   return {.kind = Kind::lto,
-          .architecture = {load<std::uint16_t>(bytes, 26, what) / 10U},
-          .format_major = load<std::uint8_t>(bytes, 4, what),
-          .format_minor = load<std::uint8_t>(bytes, 5, what)};
+          .architecture = {load<std::uint16_t>(bytes, offset_of_architecture, what) / 10U},
+          .format_major = load<std::uint8_t>(bytes, offset_of_major, what),
+          .format_minor = load<std::uint8_t>(bytes, offset_of_minor, what)};
+}
+
+// Returns "sm_90" for the directive ".target" of PTX that has the line ".target sm_90, debug".
+std::string first_argument_of(std::string_view directive, std::string_view ptx) {
+  std::size_t at = 0;
+  while (at < ptx.size()) {
+    const std::size_t end = std::min(ptx.find('\n', at), ptx.size());
+    const Strings words = split(ptx.substr(at, end - at), " \t\r,");
+    if (words.size() > 1 && words.front() == directive) return words[1];
+    at = end + 1;
+  }
+  return {};
 }
 
 Entry entry_of_ptx(std::string_view text) {
-  const auto directive = [&](std::string_view name) {
-    for (std::size_t at = 0; at < text.size(); at = std::min(text.find('\n', at), text.size()) + 1) {
-      const Strings words = split(text.substr(at, text.find('\n', at) - at), " \t\r,");
-      if (words.size() > 1 && words.front() == name) return words[1];
-    }
-    return std::string();
-  };
-  const auto version = CudaVersion::parse(directive(".version"));
-  const auto target = Architecture::parse(text_after(directive(".target"), "sm_", ""));
+  const auto version = CudaVersion::parse(first_argument_of(".version", text));
+  const auto target = Architecture::parse(text_after(first_argument_of(".target", text), "sm_", ""));
   if (!version || !target) throw Error("it lacks the .version and .target that PTX starts with");
   return {.kind = Kind::ptx,
           .architecture = *target,
           .format_major = version->major,
           .format_minor = version->minor};
+}
+
+// Returns an entry that describes the code, but has no payload yet.
+Entry entry_of_code(Bytes bytes) {
+  if (is_cubin(bytes)) return entry_of_cubin(bytes);
+  if (bytes.starts_with(lto_magic)) return entry_of_lto(bytes);
+  return entry_of_ptx(bytes);
 }
 
 }  // namespace
@@ -61,12 +76,11 @@ bool is_one(std::string_view name, Bytes bytes) {
 
 std::string as_fatbin(Bytes bytes) {
   if (bytes.starts_with(fatbin::magic)) return std::string(fatbin::read(bytes).bytes);
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);  // An editor's mark, which ptxas rejects.
-  Entry entry = is_cubin(bytes)                ? entry_of_cubin(bytes)
-                : bytes.starts_with(lto_magic) ? entry_of_lto(bytes)
-                                               : entry_of_ptx(bytes);
+  // An editor may start PTX with a byte order mark, which ptxas rejects.
+  if (bytes.starts_with(utf8_byte_order_mark)) bytes.remove_prefix(utf8_byte_order_mark.size());
+  Entry entry = entry_of_code(bytes);
   entry.payload = bytes;
-  return fatbin::holding(entry);
+  return fatbin::with_one_entry(entry);
 }
 
 void write_module(const std::string& path, std::uint16_t machine, Bytes fatbin) {

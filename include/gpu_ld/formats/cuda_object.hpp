@@ -27,20 +27,20 @@ constexpr std::int8_t wrapper_size = 24;
 constexpr std::size_t pointer_in_wrapper = 8;
 constexpr Bytes image_wrapper{"\xb1\x43\x62\x46\2\0\0\0", 8};
 
-// What comes before each id on a stub's list, in `__nv_module_id`.
+// This comes before each id on a stub's list, in `__nv_module_id`.
 constexpr std::string_view stub_mark = "def ";
 
-// The symbol by which our stubs find their image, less a suffix that tells images apart.
+// Our stubs find their image by a symbol with this prefix. The rest of its name tells images apart.
 constexpr std::string_view image_prefix = "__gpu_ld_image_";
 
 // `--gpu-seal` leaves this section in its output, with the version of the sealed format as text.
 constexpr std::string_view seal_section = ".gpu_ld.sealed";
 constexpr std::string_view seal_version = "1\n";
-// If it holds the runtime, it defines this name with the major version at its end.
+// If that output holds the runtime, it defines this name with the major version at its end.
 constexpr std::string_view sealed_runtime_prefix = "sealed_CUDA_runtime_";
 // `gpu-ld -dlink` leaves this section in its output, with a digest of the modules that it linked.
 constexpr std::string_view digest_section = ".gpu_ld.modules";
-// And this one, with the options of that device link, each ended by a null byte.
+// It also leaves this section, with the options of that device link, each ended by a null byte.
 constexpr std::string_view options_section = ".gpu_ld.options";
 
 // An object of C or C++ that has read the toolkit's headers through gpu-ld has this section, with their
@@ -48,7 +48,7 @@ constexpr std::string_view options_section = ".gpu_ld.options";
 constexpr std::string_view headers_section = ".gpu_ld.headers";
 
 struct Module {
-  std::string_view id;  // Empty if a stripped file no longer tells.
+  std::string_view id;  // It is empty if the file is stripped and the id cannot be recovered.
   fatbin::Fatbin code;
   // `nvcc -r` adds a module that repeats the code of the others. It must be registered, but not linked.
   bool is_merge = false;
@@ -58,19 +58,25 @@ struct Module {
   std::string register_symbol() const { return std::string(register_prefix).append(id); }
 };
 
+// All the device code of one file.
 struct Content {
-  std::vector<Module> modules;         // Those that await a device link, or may get another.
-  std::vector<Module> closed_modules;  // Those in a sealed object, a shared library or a program.
+  // These modules have a global wrapper in an object, so a device link can take them, for the first time or
+  // again.
+  std::vector<Module> modules;
+  // These lie in a sealed object, a shared library or a program, whose device link is already done.
+  std::vector<Module> closed_modules;
   std::vector<fatbin::Fatbin> whole_programs;
   std::vector<fatbin::Fatbin> images;
-  std::vector<std::string_view> registered_ids;  // The modules that a stub in this object stands for.
-  std::vector<elf::Section> host_info;           // `.nvHR*`: the kernels and variables that host code uses.
+  // If this object has a stub, these are the ids of the modules on its list.
+  std::vector<std::string_view> registered_ids;
+  // These are the sections `.nvHR*`, in which nvcc lists the kernels and variables that host code uses.
+  std::vector<elf::Section> host_info;
   bool is_sealed = false;
 
   bool empty() const;
   std::vector<const fatbin::Fatbin*> fatbins() const;
 
-  // The kernels and variables that host code uses, as patterns for `matches`.
+  // Returns the kernels and variables that host code uses, as patterns for `matches`.
   Strings used_by_host() const;
 };
 
@@ -80,19 +86,21 @@ Content read(const elf::File& file);
 // order, when a file is stripped.
 struct IdRecord {
   std::string_view id;
-  bool is_of_stub = false;
+  bool is_of_stub = false;  // Whether it is on a stub's list, as opposed to being left by the module.
 };
 std::vector<IdRecord> id_records(const elf::File& file);
 
-// Those of the host's `symbols` that may stand for a kernel or a device variable. Registration hands the
-// runtime each one's name, so the file holds it as a string; that is much quicker to see than its device
-// code.
+// Returns those of the host's `symbols` that may stand for a kernel or a device variable. Registration hands
+// the runtime each one's name, so the file holds that name as a string. Looking for the string is much
+// quicker than reading the device code, but it may also find a string that is there for another reason.
 std::vector<std::string_view> may_be_registered(const elf::File& file,
                                                 std::span<const std::string_view> symbols);
 
-// A copy of an object in which a device link is merged with other code, whose stub yields to another.
+// Takes an object in which a device link is merged with other code, and returns a copy in which that device
+// link is disabled. The symbols of its stub become weak, so that those of a new stub win.
 std::string without_device_link(Bytes object);
 
+// Whether `id` is that of the module in cudadevrt, the runtime for kernels that launch kernels.
 bool is_device_runtime_id(std::string_view id);
 
 // The static runtime shows, even in a stripped file, by the name under which it loads the driver.
@@ -105,7 +113,7 @@ bool has_launch_stub(Bytes symbol_names, std::string_view name);
 // Whether bytes that we could not parse show signs of CUDA code, and so cannot be left to the host linker.
 bool has_traces(Bytes bytes);
 
-// An object with just `module` in it, for nvlink, which reads only the first module of a file.
+// Returns an object with just `module` in it, for nvlink, which reads only the first module of a file.
 elf::NewObject object_for_nvlink(std::uint16_t machine, const Module& module,
                                  std::span<const elf::Section> host_info);
 

@@ -6,10 +6,11 @@
 
 namespace gpu_ld::device_file {
 
-// By the first bytes, and for PTX, which is only text, by the name.
+// Whether a file is one of these four. Its first bytes tell, except that PTX is only text and is known by its
+// name.
 bool is_one(std::string_view name, Bytes bytes);
 
-// The file's code as a fatbin.
+// Returns the file's code as a fatbin.
 std::string as_fatbin(Bytes bytes);
 
 // Writes the module for a host processor. Its id follows from the code.

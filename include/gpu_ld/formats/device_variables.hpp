@@ -9,16 +9,17 @@ namespace gpu_ld::device_code {
 enum class Space { global, managed, constant, shared };
 
 struct Variable {
-  std::string name;  // Mangled. One inside a function has that function's name in it.
+  std::string name;  // It is mangled. For a variable inside a function it includes the function's name.
   std::uint64_t size = 0;
   Space space = Space::global;
   bool is_defined = false;
 };
 
-// Those of its cubins and PTX; LTO code does not tell. Where architectures differ, the largest size counts.
+// Returns the variables of the fatbin's cubins, or of its PTX if it has no cubin, sorted by name. LTO code
+// does not show its variables. Where architectures differ, the largest size counts.
 std::vector<Variable> variables_of(const fatbin::Fatbin& fatbin);
 
-// What its LTO code was compiled with, such as "-maxreg 40 -ftz=1 -prec_div=0".
+// Returns the options that the fatbin's LTO code was compiled with, such as "-maxreg 40 -ftz=1 -prec_div=0".
 std::string_view lto_options(const fatbin::Fatbin& fatbin);
 
 }  // namespace gpu_ld::device_code

@@ -11,7 +11,8 @@
 #
 # Any failing command fails the test, also in a pipeline, in `$(...)` and in `<(...)`. So a pipeline must not
 # stop reading early, as `head` does. Bash exempts conditions: all that stands before `&&` or `||`, or after
-# `if`, `while` or `!`. A crash would pass for "false" there, so run gpu-ld through `refused` or `succeeds`.
+# `if`, `while` or `!`. A crash would pass for "false" there, so run a command that is meant to fail
+# through `refused` or `exits_with`.
 #
 # Settings, all optional but the first:
 #     TEST_BIN_DIR        the folder that holds gpu-ld and its other names
@@ -109,15 +110,27 @@ warns() {
   has '^gpu-ld: warning: ' <stderr
 }
 
-# succeeds COMMAND...: a condition, for a command that may fail in good order. A crash, a hang or an internal
-# error fails the test. Its messages are left in ./stderr and its exit status in STATUS.
-succeeds() {
+# attempt COMMAND...: runs it for at most a minute, and leaves its messages in ./stderr and its exit status in
+# STATUS. An internal error fails the test.
+attempt() {
   local limit=(timeout 60)
   if declare -F "$1" &>/dev/null; then limit=(); fi
   STATUS=0
   "${limit[@]}" "$@" 2>stderr || STATUS=$?
-  ((STATUS < 124)) || fail "status $STATUS from: $*"$'\n'"$(cat stderr)"
   lacks 'internal error' <stderr
+}
+
+# exits_with STATUS COMMAND...: it ends with exactly this status. Its messages are left in ./stderr.
+exits_with() {
+  attempt "${@:2}"
+  ((STATUS == $1)) || fail "want status $1, got $STATUS from: ${*:2}"$'\n'"$(cat stderr)"
+}
+
+# succeeds COMMAND...: a condition, for a command that may fail in good order. A crash or a hang fails the test.
+# It asserts nothing else, so use it only where the test goes on to check which outcome was the right one.
+succeeds() {
+  attempt "$@"
+  ((STATUS < 124)) || fail "status $STATUS from: $*"$'\n'"$(cat stderr)"
   ((STATUS == 0))
 }
 

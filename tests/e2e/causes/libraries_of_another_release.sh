@@ -37,4 +37,4 @@ works app 'answer sm_90'
 user_of cublasLtOld
 all_linkers_say 'user.o needs cublasLtOld' "$LIB/libcublasLt.so.99 does not have it" -- gpu-ld user.o caller.o twice.o -o app
 quiet gpu-ld user.o caller.o twice.o -Lstale -lcublasLt -o app
-LD_LIBRARY_PATH=stale exits 2 ./app
+LD_LIBRARY_PATH=stale exits_with 2 ./app

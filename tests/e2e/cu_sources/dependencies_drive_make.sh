@@ -16,9 +16,7 @@ make k.o
 make -q k.o
 
 for header in 'a header.h' device.h; do
-  status=0
-  make -q -W "$header" k.o || status=$?
-  same 1 "$status"
+  exits_with 1 make -q -W "$header" k.o
 done
 
 : >k.cu

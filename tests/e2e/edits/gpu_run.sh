@@ -18,8 +18,8 @@ readelf -d app | lacks overlays
 # shellcheck disable=SC2016
 CC='clang -O1' gpu-ld --gpu-run sh -c '$CC --explain main.o caller.o twice.o' | has 'clang .* -O1'
 
-same 7 "$(gpu-ld --gpu-run sh -c 'exit 7' || echo $?)"
-same 127 "$(gpu-ld --gpu-run no-such-command 2>stderr || echo $?)"
+exits_with 7 gpu-ld --gpu-run sh -c 'exit 7'
+exits_with 127 gpu-ld --gpu-run no-such-command
 says 'cannot find the command no-such-command'
 rm app
 refused gpu-ld --gpu-run

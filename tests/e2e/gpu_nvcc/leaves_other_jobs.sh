@@ -14,12 +14,13 @@ done
 NVCC_APPEND_FLAGS=-v PATH=$PWD/tools:$PATH refused gpu-nvcc a.o >got
 same '[a.o]' "$(cat got)"
 
-for line in --version '-arch=sm_90 -v no-input.o -dryrun -o x' ''; do
-  read -ra words <<<"$line"
+# Each row is the status of the real nvcc, and its arguments.
+for row in '0 --version' '0 -arch=sm_90 -v no-input.o -dryrun -o x' 1; do
+  read -ra words <<<"$row"
   for name in nvcc gpu-nvcc; do
     # shellcheck disable=SC2094 # The command is found on PATH.
-    succeeds "$name" "${words[@]}" >"$name" || true
-    sed 's/tmpxft_[0-9a-f_]*//g; $a '"$STATUS" stderr >>"$name"
+    exits_with "${words[0]}" "$name" "${words[@]:1}" >"$name"
+    sed 's/tmpxft_[0-9a-f_]*//g' stderr >>"$name"
   done
   cmp nvcc gpu-nvcc
 done

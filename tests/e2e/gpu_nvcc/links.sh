@@ -8,8 +8,7 @@ works app 'answer sm_90'
 same 0 "$(device_links gpu-nvcc -arch=sm_90 -ccbin gpu-c++ main.o caller.o twice.o -o app)"
 [ -n "$(gpu_number)" ] || quiet gpu-nvcc -arch=native main.o caller.o twice.o -o app
 
-for name in nvcc gpu-nvcc; do "$name" -arch=sm_90 main.o caller.o -o broken 2>stderr || echo $? >"$name.status"; done
-cmp nvcc.status gpu-nvcc.status
+for name in nvcc gpu-nvcc; do exits_with 255 "$name" -arch=sm_90 main.o caller.o -o broken; done
 says 'twice(int)'
 
 # Libraries come after the objects wherever they stand, and g++ links even if -ccbin names gcc.

@@ -12,7 +12,6 @@ works app 'answer sm_90'
 same 'app main.c seen stderr stdout twice.o' "$(echo *)"
 
 main_o
-gpu-nvcc -arch=sm_90 main.o "$SRC/caller.cu" twice.o -o whole 2>stderr || echo $? >status
-same 255 "$(cat status)"
+exits_with 255 gpu-nvcc -arch=sm_90 main.o "$SRC/caller.cu" twice.o -o whole
 has "Unresolved extern function" <stderr
 no_temporaries

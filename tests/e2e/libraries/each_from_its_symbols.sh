@@ -18,5 +18,5 @@ for pair in "${libraries[@]}"; do
   user_of "${pair#*:}"
   quiet gpu-ld -Wl,--no-as-needed user.o -o app
   same "${pair%:*}" "$(needed app | grep -E '^lib(cu|n)')"
-  exits 2 ./app
+  exits_with 2 ./app
 done

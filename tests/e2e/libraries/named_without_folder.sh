@@ -7,6 +7,6 @@ own_toolkit
 stand_in "$LIB/libcufft.so.12" cufftPlan1d
 user_of cufftPlan1d
 quiet gpu-ld user.o -lcufft -o app
-exits 2 ./app
+exits_with 2 ./app
 quiet gpu-ld -Wl,--as-needed -lcufft user.o -o app
-exits 2 ./app
+exits_with 2 ./app

@@ -7,16 +7,16 @@ own_toolkit
 stand_in "$LIB/libcurand.so.10" curandCreateGenerator
 function_calling main curandCreateGenerator >user.c
 quiet gpu-ld user.c -o app
-exits 2 ./app
+exits_with 2 ./app
 
 static_stand_in libinner.a inner curandCreateGenerator
 user_of inner
 quiet gpu-ld user.o libinner.a -o app
-exits 3 ./app
+exits_with 3 ./app
 
 quiet gpu-ld -shared -u inner libinner.a -o libouter.so
 gcc user.o ./libouter.so -o app
-exits 3 ./app
+exits_with 3 ./app
 
 user_of
 quiet gpu-ld user.o -Wl,--require-defined=curandCreateGenerator,--no-as-needed -o app

@@ -10,5 +10,5 @@ user_of cublasCreate_v2
 for option in -O -L"$LIB/stubs"; do
   quiet gpu-ld user.o "$option" -lcublas -o app
   same "$LIB" "$(realpath "$(run_path app)")"
-  exits 2 ./app
+  exits_with 2 ./app
 done

@@ -7,4 +7,4 @@ mirror a,b
 stand_in "$LIB/libcublas.so.13" cublasCreate_v2
 user_of cublasCreate_v2
 quiet gpu-ld --gpu-toolkit=a,b user.o -o app
-exits 2 ./app
+exits_with 2 ./app

@@ -8,4 +8,4 @@ stand_in cudnn/libcudnn.so.9 cudnnCreate
 stand_in nccl/libnccl.so.2 ncclGetVersion
 user_of cudnnCreate ncclGetVersion
 LIBRARY_PATH=$PWD/nccl quiet gpu-ld user.o -Lcudnn -o app
-LD_LIBRARY_PATH=cudnn:nccl exits 3 ./app
+LD_LIBRARY_PATH=cudnn:nccl exits_with 3 ./app

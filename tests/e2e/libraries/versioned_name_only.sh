@@ -8,4 +8,4 @@ stand_in "$LIB/libcusparse.so.12" cusparseCreate
 rm "$LIB/libcusparse.so"
 user_of cusparseCreate
 quiet gpu-ld user.o -o app
-exits 2 ./app
+exits_with 2 ./app

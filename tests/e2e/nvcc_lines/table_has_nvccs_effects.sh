@@ -1,5 +1,5 @@
 #!/bin/bash
-# Each row gives the tools what nvcc would, or is refused by name. gpu-nvcc refuses none.
+# Each row gives the tools what nvcc would, but for those that gpu-ld must refuse by name. gpu-nvcc refuses none.
 . "$(dirname "$0")/../lib.sh"
 
 for folder in TEST_CUDA_OLDEST TEST_CUDA_WHEELS; do need_folder "$folder"; done

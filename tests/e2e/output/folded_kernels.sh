@@ -35,6 +35,6 @@ script folding "exec gcc \"\$@\" -fuse-ld=lld -Wl,--icf=all"
 refused gpu-ld --gpu-host=./folding main.o pair.o -o app
 says 'one host address' --icf=safe
 warns gpu-ld --gpu-lenient --gpu-host=./folding main.o pair.o -o folded
-same 'got 1000' "$(./folded || true)"
+same 'got 1000' "$(exits_with 1 ./folded)"
 refused gpu-ld --gpu-inspect folded >/dev/null
 says 'one host address'

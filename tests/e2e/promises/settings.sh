@@ -27,7 +27,7 @@ effect() {
   rm -rf trial
   mkdir trial
   cd trial
-  succeeds "${@:2}" >stdout || true
+  succeeds "${@:2}" >stdout || true # The status is part of the effect, which is compared with the release's.
   echo "status $STATUS"
   eval "$1" 2>/dev/null || echo "look: $?"
 }

@@ -16,8 +16,8 @@ for link in library nvcc_library; do
     # shellcheck disable=SC2086
     $link tally $objects
     stops '.*libtally.so.* changed.* link app again'
-    if succeeds gpu-ld --gpu-inspect app >report; then fail "no error in: $(cat report)"; fi
-    cat report stderr | has 'libtally.so has changed since app joined it'
+    exits_with 1 gpu-ld --gpu-inspect app >report
+    says 'libtally.so has changed since app joined it'
   done
   program audit.o -ltally
   in_one_image audit set

@@ -1,11 +1,8 @@
 #!/bin/bash
-# A virtual target alone would give an empty image. It is made real or refused.
+# A virtual target alone would give an empty image, so it is made real.
 . "$(dirname "$0")/../lib.sh"
 
 cu alone -dc -arch=sm_90
 main_o
-if succeeds gpu-ld --gpu-arch=compute_90 main.o alone.o -o app; then
-  works app 'alone sm_90'
-else
-  says error compute_90 sm_90
-fi
+quiet gpu-ld --gpu-arch=compute_90 main.o alone.o -o app
+works app 'alone sm_90'

@@ -12,8 +12,11 @@ gpu-fc --gpu-toolkit="$TEST_CUDA_12" --gpu-headers -E a.F90 | has "$TEST_CUDA_12
 GPU_LD_HEADERS=1 GPU_LD_TOOLKIT=$TEST_CUDA_12 gpu-cc -E a.c | has 12090
 CUDA_HOME=$TEST_CUDA_12 gcc -wrapper gpu-ld -E a.c | has 12090
 CUDA_HOME=$TEST_CUDA_12 gpu-cc -wrapper gpu-ld -E a.c | has 12090
-succeeds gpu-cc --gpu-toolkit="$TEST_CUDA_12" -E a.c >plain || true
-lacks 12090 <plain
+
+# Without the option they stay out of reach. -MG lists the header whether or not the system has one of its own.
+gpu-cc --gpu-toolkit="$TEST_CUDA_12" -M -MG a.c >rule
+has cuda_runtime_api.h <rule
+lacks "$TEST_CUDA_12" <rule
 
 mkdir mine
 echo '#define CUDART_VERSION 7' >mine/cuda_runtime_api.h

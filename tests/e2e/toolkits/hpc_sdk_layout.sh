@@ -19,5 +19,5 @@ for option in --gpu-cudart=auto --gpu-toolkit="$sdk/cuda/$CUDA_VERSION"; do
   works app 'answer sm_90'
   plan '.libraries[].path' "$option" main.o caller.o twice.o | has "^$sdk/cuda/.*/libcudart_static.a"
   quiet gpu-ld "$option" user.o -o app
-  exits 3 ./app
+  exits_with 3 ./app
 done

@@ -1,7 +1,7 @@
 """Compares gpu-ld's table of nvcc's options with the real nvcc.
 
     nvcc_options.py listed TABLE NVCC...    every option in their --help has a row, with its names and value
-    nvcc_options.py effects TABLE NVCC...   every row has nvcc's effect, or is refused by name
+    nvcc_options.py effects TABLE NVCC...   every row has nvcc's effect, but for those in REFUSED
 
 The effect of an option is the words that it adds to the commands of each tool, as `nvcc -dryrun` lists them. Each
 is tried with the first NVCC that has it, on twice.cu and plain.cpp, and in a link of main.o, caller.o and twice.o.
@@ -73,6 +73,35 @@ TESTED_APART = {
     "--cudart": "nvcc_lines/cudart.sh",
     "--no-device-link": "nvcc_lines/jobs.sh",
 }
+# gpu-ld refuses these by name, and gpu-nvcc refuses none. Options that nvcc itself rejects on these lines are not tried.
+REFUSED = {
+    "--cuda",
+    "--cubin",
+    "--fatbin",
+    "--ptx",
+    "--optix-ir",
+    "--fdevice-syntax-only",
+    "--lib",
+    "--run",
+    "--clean-targets",
+    "--host-linker-script",
+    "--augment-host-linker-script",
+    "--list-gpu-code",
+    "--list-gpu-arch",
+    "--output-directory",
+    "--dont-use-profile",
+    "--libdevice-directory",
+    "--target-directory",
+    "--verbose2",
+    "--keep",
+    "--time",
+    "--fdevice-time-trace",
+    "--fdevice-time-trace-granularity",
+    "--relocatable-ptx",
+    "--prune",
+    "--safety-compatibility",
+}
+
 # What nvcc gives nvlink and its stub for -shared, what only shares out the work, and the names of files.
 NO_EFFECT = re.compile(r"--shared|-fPIC|-*jobserver|-report-arch|g\+\+|.*(tmpxft|_dlink|--ident=|twice\.o|caller\.o).*")
 # The same to gcc.
@@ -176,9 +205,11 @@ def check_option(nvcc: str, name: str, takes: str, is_boolean: bool) -> Iterator
             # nvlink is given no libraries, since gpu-ld has picked their members. The stub is not compiled.
             wanted = {(tool, word) for tool, word in wanted if tool != "nvlink" or word not in ("-lz", "-lm", "37")}
         got = by_us(program, nvcc, *line)
-        if isinstance(got, str):
-            if program == "gpu-nvcc" or name not in got:
-                yield f"{program} {shlex.join(line)}: {got[:300]}"
+        if program == "gpu-ld" and name in REFUSED:
+            if not isinstance(got, str) or name not in got:
+                yield f"{program} {shlex.join(line)} is not refused by name"
+        elif isinstance(got, str):
+            yield f"{program} {shlex.join(line)}: {got[:300]}"
         elif got is not None and wanted - got:
             yield f"{program} {shlex.join(line)} lacks {sorted(wanted - got)}"
 

@@ -104,12 +104,6 @@ driver_stub() {
 # user_of FUNCTION...: user.o, whose main exits with 1 plus what the functions return.
 user_of() { c_from user "$(function_calling main "$@")"; }
 
-# exits STATUS COMMAND...
-exits() {
-  succeeds "${@:2}" || cat stderr >&2
-  same "$1" "$STATUS"
-}
-
 # chosen_toolkit ARGUMENT...: prints the real root of the plan's toolkit.
 chosen_toolkit() { realpath "$(plan .toolkit.root "$@")"; }
 

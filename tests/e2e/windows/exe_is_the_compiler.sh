@@ -10,9 +10,9 @@ on_windows
 echo 'int main(void) { return 7; }' >seven.c
 quiet exe gpu-cc -c seven.c
 quiet exe gpu-ld seven.o -o seven
-succeeds wine seven.exe || same 7 "$STATUS"
+exits_with 7 wine seven.exe
 quiet exe gpu-ld gcc -x c - -o piped.exe <seven.c
-succeeds wine piped.exe || same 7 "$STATUS"
+exits_with 7 wine piped.exe
 refused exe gpu-ld caller.o missing.o
 exe gpu-c++ --version | has '^g[+][+]' '^gpu-ld '
 CUDA_PATH=Z:$KIT exe gpu-nvcc --version | has 'release 13.0'
@@ -25,7 +25,7 @@ export WINEPATH="Z:$PWD/ours;Z:$PWD/my tools"
 # shellcheck disable=SC1003 # The backslashes are meant.
 words=(-c '' 'a b' '-DX="y z"' 'end\' 'a b\' '\\server\share' '\"' '*' '%PATH%' '^&|' 'größe 日本語')
 same "$(printf '[%s]\n' "${words[@]}")" "$(wine ours/gcc.exe "${words[@]}" | tr -d '\r')"
-ACTION=42 succeeds exe gpu-ld -c a.c >/dev/null || same 42 "$STATUS"
+ACTION=42 exits_with 42 exe gpu-ld -c a.c >/dev/null
 
 # What is too long for a command line goes through a response file.
 seq -f '-DNAME_%g="a\\b c"' 3000 | sed 's/"/\\"/g; s/ /\\ /' >long.rsp

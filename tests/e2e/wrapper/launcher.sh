@@ -16,11 +16,11 @@ cp main.o cc
 cp main.o gcc.o
 chmod +x gcc.o
 gpu-ld -shared caller.o twice.o -o libgcc-k.so
-for inputs in 'cc ./libgcc-k.so' './gcc.o ./libgcc-k.so' './libgcc-k.so main.o'; do
+# The last line repeats the library, because under --as-needed the linker drops one that comes before its user.
+for inputs in 'cc ./libgcc-k.so' './gcc.o ./libgcc-k.so' './libgcc-k.so main.o ./libgcc-k.so'; do
   read -ra words <<<"$inputs"
   quiet gpu-ld -Wl,--no-as-needed "${words[@]}" -o first
-  succeeds gpu-ld "${words[@]}" -o app || [[ $inputs == ./lib* ]]
-  lacks 'gpu-ld: ' <stderr
+  quiet gpu-ld "${words[@]}" -o app
 done
 
 rm -f app

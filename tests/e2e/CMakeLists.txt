@@ -25,10 +25,19 @@ list(FILTER scripts EXCLUDE REGEX "^(fixtures|tools)/")
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "^(.*)/(.*)\\.sh$" "\\1.\\2" name "${script}")
   get_filename_component(group "${script}" DIRECTORY)
+
+  # A test that declares a need is in the second tier; lib.sh explains that.
+  file(STRINGS "${script}" needs REGEX "^need[ _]")
+  if(needs)
+    set(tier second-tier)
+  else()
+    set(tier first-tier)
+  endif()
+
   add_test(NAME "${name}" COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   set_tests_properties("${name}" PROPERTIES
     ENVIRONMENT "TEST_BIN_DIR=${bin_dir}"
-    LABELS "e2e;${group}"
+    LABELS "e2e;${group};${tier}"
     SKIP_RETURN_CODE 77
     TIMEOUT 600)
 endforeach()

@@ -14,6 +14,14 @@
 # `if`, `while` or `!`. A crash would pass for "false" there, so run a command that is meant to fail
 # through `refused` or `exits_with`.
 #
+# The tests are in two tiers. Those of the first, which `tests/run` runs, use only the toolkit whose nvcc is on
+# PATH and these packages: g++, make, cmake, ccache, python3, gdb, jq, strace and procps. A test that needs more
+# says so on a line of its own file that starts with `need` or `need_...`, as in
+#
+#     need ghc ld.lld
+#
+# That line puts it into the second tier, which only `tests/run --all` runs.
+#
 # Settings, all optional but the first:
 #     TEST_BIN_DIR        the folder that holds gpu-ld and its other names
 #     TEST_FIXTURE_CACHE  where compiled fixtures are kept between tests and between runs
@@ -59,14 +67,33 @@ missing() {
   skip "needs $*"
 }
 
-# need PROGRAM...
-need() {
+# check_on_path PROGRAM...
+check_on_path() {
   local program
   for program; do command -v "$program" >/dev/null || missing "$program"; done
 }
 
-# need_folder VARIABLE: the variable, such as TEST_CUDA_12, names a folder.
-need_folder() { [ -d "${!1:-}" ] || missing "a folder named by $1"; }
+# check_second_tier WHAT: fails if a test of the first tier needs WHAT, as it may through a helper or in a loop.
+# CI has everything installed, and would not notice otherwise. CMakeLists.txt picks the tier by the same pattern.
+check_second_tier() {
+  grep -q '^need[ _]' "$HERE/${0##*/}" || fail "this test needs $*, so one of its lines must start with 'need'"
+}
+
+# need PROGRAM...: for programs that the first tier does not install.
+need() {
+  check_second_tier "$@"
+  check_on_path "$@"
+}
+
+# need_folder VARIABLE...: each variable, such as TEST_CUDA_12, names a folder.
+need_folder() {
+  local variable
+  check_second_tier "$@"
+  for variable; do [ -d "${!variable:-}" ] || missing "a folder named by $variable"; done
+}
+
+# need_time: the test takes about four seconds or more, and is left out of the first tier to keep that short.
+need_time() { :; }
 
 # gpu_number: prints the architecture of the GPU present, such as 90, or nothing.
 gpu_number() {
@@ -156,7 +183,7 @@ no_temporaries() { same '' "$(ls -A "$TMPDIR")"; }
 use_toolkit() {
   local folder
   CUDA=$1 NVCC=$1/bin/nvcc CUDA_LIB=
-  need "$NVCC"
+  check_on_path "$NVCC"
   for folder in lib64 "targets/$HOSTTYPE-linux/lib" targets/sbsa-linux/lib lib "lib/$HOSTTYPE-linux-gnu"; do
     [ -f "$CUDA/$folder/libcudart_static.a" ] || continue
     CUDA_LIB=$CUDA/$folder
@@ -259,7 +286,7 @@ options() { gpu-ld --gpu-help | sed -n 's/^  \(--[a-z-]*\).*/\1/p'; }
 
 # plan FILTER ARGUMENT...: prints what a jq filter picks from gpu-ld's plan for those arguments.
 plan() {
-  need jq
+  check_on_path jq
   gpu-ld --explain=json "${@:2}" >plan.json || fail "no plan for: ${*:2}"
   jq -rc "$1" plan.json
 }
@@ -276,7 +303,7 @@ targets() { plan '.targets[]' "$@" | sort -V | xargs; }
 
 # device_links COMMAND...: prints how often nvlink linked (once for each target) as the command succeeded.
 device_links() {
-  need strace
+  check_on_path strace
   # LeakSanitizer refuses to work under a tracer.
   LSAN_OPTIONS=detect_leaks=0 strace -f --seccomp-bpf -z -qq -s 200 -e trace=execve -e signal=none \
     -o trace "$@" >&2 || fail "status $? from: $*"
@@ -291,7 +318,7 @@ run_path() { readelf -d "$1" | sed -n 's/.*(R\(UN\)\?PATH).*\[\(.*\)\]$/\2/p' | 
 # that tools/registered.py describes. Shared libraries are also sought in the current folder.
 registered() {
   local program=$1
-  need gdb
+  check_on_path gdb
   [[ $program == */* ]] || program=./$program
   LD_LIBRARY_PATH=.${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}${DRIVER_PATH:+:$DRIVER_PATH} \
     "$TOOLS/registered" "$program" "${@:2}" 2>&1 </dev/null
@@ -384,7 +411,7 @@ enter_test() {
   export ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
 
   # The nvcc on PATH may be a script that runs the real one, which then goes in front of it.
-  need nvcc
+  check_on_path nvcc
   [[ $(nvcc -v no-input 2>&1 || true) =~ _HERE_=([^$'\n']*) ]] || fail "nvcc does not say where it is"
   use_toolkit "$(realpath "${BASH_REMATCH[1]}/..")"
   [ "$(command -v nvcc)" -ef "$NVCC" ] || PATH=$BIN:$CUDA/bin:$PATH

@@ -2,6 +2,7 @@
 # CUDA that the first look cannot see shows in the host's result. The first attempt's messages are then dropped.
 . "$(dirname "$0")/../lib.sh"
 
+need ld.gold ld.lld mold
 usual
 cu alone -c -arch=sm_90 -Xcompiler -fPIC
 mkdir system

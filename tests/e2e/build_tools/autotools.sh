@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/projects.bash"
 
-need autoreconf automake libtoolize make
+need autoreconf automake libtoolize
 rdc caller twice
 cp "$SRC/main.c" .
 lines configure.ac 'AC_INIT([app], [1])' 'AM_INIT_AUTOMAKE([foreign])' AC_PROG_CC LT_INIT \

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/projects.bash"
 
+need cargo
 rust_project
 RUSTFLAGS='-C linker=gpu-cc' cargo build --offline
 works target/debug/app 'answer sm_90'

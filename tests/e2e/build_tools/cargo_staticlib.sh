@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/projects.bash"
 
+need cargo
 rust_project
 rm src/main.rs
 printf '%s\n' '[lib]' 'crate-type = ["staticlib"]' >>Cargo.toml

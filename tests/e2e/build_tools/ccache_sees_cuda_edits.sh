@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/projects.bash"
 
+need_time
 use_ccache
 compile() { quiet ccache gpu-cc --gpu-arch=sm_90 -c k.cu; }
 lines k.h '#define NAME first'

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/projects.bash"
 
+need_time
 cp "$SRC"/{caller.cu,twice.cu,launch.cuh} .
 cmake_project 'C CXX CUDA' 'set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)' \
   'add_library(k STATIC caller.cu twice.cu)' \

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/projects.bash"
 
+need go
 go_project "#cgo LDFLAGS: -L\${SRCDIR} -lk"
 CC=gpu-ld quiet go build -o app
 works app 'answer sm_90'

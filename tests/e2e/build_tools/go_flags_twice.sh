@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/projects.bash"
 
+need go
 go_project ''
 CC=gpu-cc CGO_LDFLAGS="$PWD/libk.a --gpu-cudart=shared" quiet go build -o app
 works app 'answer sm_90'

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/projects.bash"
 
+need meson
 meson_project "k = static_library('k', objects: ['caller.o', 'twice.o', 'rival.o'])" \
   "whole = static_library('whole', objects: ['caller.o', 'twice.o'])" \
   "executable('static', 'main.c', link_with: k)" \

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/projects.bash"
 
+need meson
 use_ccache
 meson_project "executable('my app', 'main.c', link_with: static_library('k k', objects: ['caller.o', 'twice.o']))"
 CC='ccache gpu-cc' MESON_RSP_THRESHOLD=0 meson setup build -Db_lto=true

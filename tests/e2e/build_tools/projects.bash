@@ -35,7 +35,6 @@ go_project() {
 
 # cmake_project LANGUAGES LINE...
 cmake_project() {
-  need cmake make
   cp "$SRC/main.c" .
   lines CMakeLists.txt 'cmake_minimum_required(VERSION 3.20)' "project(app $1)" "${@:2}"
 }
@@ -49,7 +48,6 @@ meson_project() {
 }
 
 use_ccache() {
-  need ccache
   export CCACHE_DIR=$SCRATCH/ccache
 }
 

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/packages.bash"
 
+need cabal
 usual_packages
 build
 sed -i s/answer/edited/ kernels/cbits/caller.cu.c

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/packages.bash"
 
+need cabal
 usual_packages
 for name in caller twice; do
   mv kernels/cbits/$name.cu{.c,}

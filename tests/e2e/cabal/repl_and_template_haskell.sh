@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/packages.bash"
 
+need cabal
 usual_packages
 result='^(42|-[0-9]+)$'
 [ "$(gpu_number)" != 90 ] || result='^42$'

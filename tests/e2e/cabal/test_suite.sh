@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/packages.bash"
 
+need cabal
 usual_packages
 main_module kernels/test
 cp Main.hs kernels/Own.hs

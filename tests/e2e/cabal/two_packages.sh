@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/packages.bash"
 
+need cabal
 usual_packages
 cuda_package tally tally 'exposed-modules: Tally'
 echo 'module Tally where' >tally/Tally.hs

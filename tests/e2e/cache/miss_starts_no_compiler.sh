@@ -2,9 +2,9 @@
 # A device link compiles nothing, not even the questionnaire that nvcc gives its host compiler.
 . "$(dirname "$0")/../lib.sh"
 
+need_folder TEST_CUDA_OLDEST TEST_CUDA_WHEELS
 usual
-for toolkit in "$CUDA" "${TEST_CUDA_OLDEST:-}" "${TEST_CUDA_WHEELS:-}"; do
-  [ -d "$toolkit" ] || missing "the oldest and the newest toolkit"
+for toolkit in "$CUDA" "$TEST_CUDA_OLDEST" "$TEST_CUDA_WHEELS"; do
   use_toolkit "$toolkit"
   NVCC_CCBIN=/usr/bin/g++ rdc caller twice
   same 1 "$(device_links gpu-ld --gpu-toolkit="$toolkit" main.o caller.o twice.o -o app)"

@@ -3,7 +3,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/mishaps.sh"
 
-need strace
 usual
 LSAN_OPTIONS=detect_leaks=0 strace -f -qq -y -s 999 -e trace=%file,flock,fcntl -o trace \
   gpu-ld main.o caller.o twice.o -o app

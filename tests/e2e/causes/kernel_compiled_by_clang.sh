@@ -2,6 +2,7 @@
 # clang gives a kernel another host symbol than nvcc and plain C++ do.
 . "$(dirname "$0")/../lib.sh"
 
+need "$CLANG"
 . "$HERE/helpers.bash"
 . "$TOOLS/toolkits.sh"
 

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/helpers.bash"
 
+need ld.gold ld.lld mold
 source_of first 'LINKAGE __global__ void answer(int* p) { *p = 42; }' "$RUN"
 source_of second 'LINKAGE __global__ void answer(int* p) { *p = 42; }'
 main_o

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/helpers.bash"
 
+need ld.gold ld.lld mold
 ((CUDA_MAJOR > 12)) || missing "an nvcc of CUDA 13 or later on PATH"
 source_of library '__device__ int base;' 'extern "C" __global__ void answer(int* p) { *p = 42 + base; }'
 source_of uses 'extern "C" __global__ void answer(int*);' "$RUN"

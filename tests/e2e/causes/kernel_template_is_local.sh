@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/helpers.bash"
 
+need ld.gold ld.lld mold
 ((CUDA_MAJOR > 12)) || missing "an nvcc of CUDA 13 or later on PATH"
 source_of defines 'template <class T> __global__ void fill(T* p) { *p = 42; }' 'template __global__ void fill(int*);' \
   'namespace ns { template <int> __global__ void inner() {} template __global__ void inner<1>(); }'

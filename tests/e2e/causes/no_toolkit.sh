@@ -3,7 +3,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/mishaps.sh"
 
-need jq
 need_mounts
 usual
 mkdir empty

@@ -4,7 +4,7 @@
 . "$HERE/helpers.bash"
 
 need_folder TEST_GCC_15
-(($(gcc -dumpversion | cut -d. -f1) < 14)) || skip 'needs a gcc older than 14 on PATH'
+(($(gcc -dumpversion | cut -d. -f1) < 14)) || missing 'a gcc older than 14 on PATH'
 newer=$TEST_GCC_15/bin/g++
 usual
 "$newer" -c -fPIC -x c++ - -o new.o <<<'void (*hook)(); struct Guard { ~Guard() { hook(); } };

@@ -7,8 +7,8 @@ need_folder TEST_GCC_15
 conda=$TEST_GCC_15/bin/gcc
 usual
 c_from new 'unsigned arc4random(void); unsigned (*used)(void) = arc4random;'
-gcc -shared -Wl,-z,defs new.o -o libnew.so 2>/dev/null || skip 'needs glibc 2.36 or later'
-if "$conda" -shared -Wl,-z,defs new.o -o /dev/null 2>/dev/null; then skip "needs a gcc 15 with an older glibc"; fi
+gcc -shared -Wl,-z,defs new.o -o libnew.so 2>/dev/null || missing 'glibc 2.36 or later'
+if "$conda" -shared -Wl,-z,defs new.o -o /dev/null 2>/dev/null; then missing "a gcc 15 with an older glibc"; fi
 
 refused gpu-ld --gpu-host="$conda" main.o caller.o twice.o new.o -o app
 says 'new.o needs arc4random, so it was compiled for a newer glibc' sysroot --gpu-host

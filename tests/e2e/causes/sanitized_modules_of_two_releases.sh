@@ -5,7 +5,7 @@
 . "$HERE/helpers.bash"
 
 need_folder TEST_CUDA_WHEELS
-[ "$CUDA_VERSION" = 13.0 ] || skip 'needs CUDA 13.0 on PATH, beside a later release'
+[ "$CUDA_VERSION" = 13.0 ] || missing 'CUDA 13.0 on PATH, beside a later release'
 main_o
 module twice -sanitize memcheck
 use_toolkit "$TEST_CUDA_WHEELS"

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/helpers.bash"
 
+need ld.gold ld.lld mold
 source_of defines '#include <thrust/detail/config.h>' 'THRUST_NAMESPACE_BEGIN template <class> struct complex; THRUST_NAMESPACE_END' \
   '__host__ __device__ int real(thrust::complex<float>*) { return 42; }'
 head -n 3 defines.cu >uses.cu

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/helpers.bash"
 
+need ld.gold ld.lld mold
 header='#include <string>
 #include <vector>
 int size(const std::string&); std::string name(); extern std::string title; int count(const std::vector<int>&);'

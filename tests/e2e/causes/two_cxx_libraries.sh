@@ -5,7 +5,7 @@
 
 need clang++
 libcxx=$(clang++ -print-file-name=libc++.so.1)
-[ -f "$libcxx" ] || skip 'needs libc++'
+[ -f "$libcxx" ] || missing 'libc++'
 usual
 mkdir llvm
 echo "INPUT($libcxx $(clang++ -print-file-name=libc++abi.so.1))" >llvm/libc++.so

@@ -2,7 +2,6 @@
 # The comparison finds what release 1.1 did to a weak function and to the constructors of a stripped program.
 . "$(dirname "$0")/../lib.sh"
 
-need python3
 need_folder TEST_RELEASES
 compare=("$PROJECT/tests/comparison/run" --line)
 

@@ -2,8 +2,6 @@
 # The differences that the comparison lets pass are those of the manual's table.
 . "$(dirname "$0")/../lib.sh"
 
-need python3
-
 sed -n '/^## In the output/,/^## /s/^| \*\*\([^*]*\)\*\* .*/\1/p' "$PROJECT/docs/differences.md" | sort >listed
 has 'Run path' <listed
 "$PROJECT/tests/comparison/run" --known | sort | diff listed -

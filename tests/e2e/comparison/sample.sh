@@ -2,7 +2,7 @@
 # Generated programs differ from nvcc's and gcc's only as docs/differences.md says.
 . "$(dirname "$0")/../lib.sh"
 
-need python3 ld.gold ld.lld ld.mold
+need ld.gold ld.lld ld.mold
 need_folder TEST_CUDA_12
 
 "$PROJECT/tests/comparison/run" --programs "$BIN" --seeds 0:16 | tee report

@@ -2,7 +2,6 @@
 # The linker's dependency file names only files that outlive the link.
 . "$(dirname "$0")/../lib.sh"
 
-need make
 usual
 ar rcs libk.a caller.o twice.o
 for option in -Wl,--dependency-file=app.d '-Xlinker --dependency-file -Xlinker app.d'; do

@@ -2,7 +2,6 @@
 # make's built-in rules compile and link through gpu-ld.
 . "$(dirname "$0")/../lib.sh"
 
-need make
 rdc caller twice
 cp "$SRC/main.c" .
 for source in main.c main.o; do

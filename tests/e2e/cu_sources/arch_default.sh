@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/sources.bash"
 
+need_time
 unset GPU_LD_ARCH
 export CUDA_VISIBLE_DEVICES=
 mkdir stand-in

@@ -4,7 +4,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/sources.bash"
 
-need make
 cat >Makefile <<'END'
 %.o: %.cu
 	gpu-ld -MMD -MP -c $< -o $@

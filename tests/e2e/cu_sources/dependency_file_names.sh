@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/sources.bash"
 
+need_time
 mkdir src out
 echo '#include "k.h"' >src/k.cu
 : >src/k.h

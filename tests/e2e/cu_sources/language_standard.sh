@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/sources.bash"
 
+need_time
 echo 'static_assert(__cplusplus == WANT, ""); consteval int one() { return 1; }' >new.cu
 quiet gpu-ld -std=gnu++20 -DWANT=202002L -c new.cu
 

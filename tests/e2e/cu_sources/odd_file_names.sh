@@ -4,6 +4,8 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/sources.bash"
 
+need_time
+
 # shellcheck disable=SC2016 # Nothing may expand these.
 for name in 'a b,é' '$(touch ran)`touch ran`$HOME' "it's \"so\";\\"; do
   mkdir "$name"

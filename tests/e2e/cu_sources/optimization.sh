@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/sources.bash"
 
+need_time
 check() {
   printf '%s\n' '#ifndef __CUDA_ARCH__' "#if !($1)" '#error wrong level' '#endif' '#endif' >k.cu
   quiet gpu-ld "${@:2}" -c k.cu

@@ -2,6 +2,8 @@
 # A CUDA source gets the side files and the rule for make that gcc gives a C++ source, under each spelling.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
+
 # after COMPILER SOURCE FLAG...: prints the files that it made, and the targets and own headers of their rules.
 after() (
   mkdir -p "$1/o"

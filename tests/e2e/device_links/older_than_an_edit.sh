@@ -2,6 +2,7 @@
 # An edit of any kind reaches the program, though the device link on the line was made before it.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 cat >k.cu <<'END'
 #include "launch.cuh"
 __device__ int value = EDIT == 1 ? 41 : 42;

@@ -2,7 +2,7 @@
 # Without CUDA gpu-ld is gcc, on a sample of generated command lines. tests/differential/run explains them.
 . "$(dirname "$0")/../lib.sh"
 
-need python3 g++ gfortran ld.gold ld.lld ld.mold
+need gfortran ld.gold ld.lld ld.mold
 
 "$PROJECT/tests/differential/run" "$BIN" --seeds 0:150 | tee report
 # Lines that all failed for one trivial reason would agree too.

@@ -3,7 +3,6 @@
 
 . "$(dirname "$0")/../lib.sh"
 
-need cmake clang
 export XDG_DATA_HOME="$SCRATCH/my data"
 usual
 # shellcheck disable=SC2016 # For the inner shell.
@@ -16,7 +15,7 @@ needed app | has libcudart.so
 readelf -d app | lacks overlays
 
 # shellcheck disable=SC2016
-CC='clang -O1' gpu-ld --gpu-run sh -c '$CC --explain main.o caller.o twice.o' | has 'clang .* -O1'
+CC='g++ -O1' gpu-ld --gpu-run sh -c '$CC --explain main.o caller.o twice.o' | has 'g\+\+ .* -O1'
 
 exits_with 7 gpu-ld --gpu-run sh -c 'exit 7'
 exits_with 127 gpu-ld --gpu-run no-such-command

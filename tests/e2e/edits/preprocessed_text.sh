@@ -22,7 +22,6 @@ gpu-cc -E -P -MMD -MF k.d k.cu | lacks '^# '
 has '^k.o:' host.h <k.d
 
 # gpu-nvcc prints what nvcc does, except to a compiler cache.
-need ccache
 cmp <(nvcc -E k.cu) <(gpu-nvcc -E k.cu)
 export CCACHE_DIR=$SCRATCH/ccache
 for name in first second; do

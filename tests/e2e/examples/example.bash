@@ -2,7 +2,6 @@
 
 # check_example FOLDER PROGRAM KERNEL: builds a copy of the example as a user would, and runs it.
 check_example() {
-  need make
   cp "$PROJECT/docs/examples/$1"/* .
   make
   check_program "$2" "$3"

@@ -3,4 +3,5 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/example.bash"
 
+need cabal
 check_haskell_example "$PROJECT/docs/examples/haskell"

@@ -2,7 +2,6 @@
 # Apart from the temporary folder's name, the commands of the plan are the ones that a link starts.
 . "$(dirname "$0")/../lib.sh"
 
-need strace
 usual
 plan '.commands[].argv[1:] | join(" ")' --gpu-cache=off main.o caller.o twice.o -o app >planned
 LSAN_OPTIONS=detect_leaks=0 strace -f -z -qq -s 9999 -e trace=execve -e signal=none -o trace \

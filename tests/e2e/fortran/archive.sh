@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 rdc caller twice rival
 ar rcs libk.a caller.o twice.o rival.o
 quiet gpu-fc "$HERE/main.f90" -L. -lk -static-libgfortran -o app

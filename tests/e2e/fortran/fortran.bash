@@ -22,7 +22,6 @@ openacc_objects() {
 # offloads PROGRAM FILE FUNCTION: FILE holds the function's loop as PTX, and the program hands an image
 # to libgomp.
 offloads() {
-  need gdb
   strings "$2" | has "\\.entry $3.*_omp_fn"
   LD_LIBRARY_PATH=. gdb -nx -batch -iex 'set debug-file-directory' -ex 'set breakpoint pending on' \
     -ex 'break GOMP_offload_register_ver' -ex run "./$1" 2>&1 </dev/null | has 'Breakpoint 1(\.[0-9]+)?, '

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 rdc caller twice
 fortran_main
 quiet gpu-ld main.o caller.o twice.o -o app

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 rdc caller twice
 ar rcs libk.a caller.o twice.o
 cat >kernels.f90 <<'END'

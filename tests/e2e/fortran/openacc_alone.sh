@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 openacc_objects
 c_from sum 'int run(void) {
   int sum = 0;

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 openacc_objects
 ar rcs libloops.a double_all.o
 quiet gpu-ld main.o hand_over.o -L. -lloops -o app

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 openacc_objects
 gpu-ld -foffload-options=nvptx-none=-misa=sm_75 main.o hand_over.o double_all.o -o app
 strings app | has '^\.target sm_75'

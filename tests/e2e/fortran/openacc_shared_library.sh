@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 openacc_objects
 # gcc 12's table of offloaded functions is not position-independent, and ld warns about that.
 gpu-ld -shared hand_over.o double_all.o -o libloops.so 2>stderr

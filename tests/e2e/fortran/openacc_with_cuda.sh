@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 openacc_objects
 quiet gpu-ld main.o hand_over.o double_all.o -o app
 offloads app app double_all

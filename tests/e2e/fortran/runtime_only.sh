@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 cat >version.f90 <<'END'
 interface
   integer function runtime_version(version) bind(c, name='cudaRuntimeGetVersion')

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/fortran.bash"
 
+need gfortran
 echo "print *, 'plain'; end" >plain.f90
 gfortran -c plain.f90
 gfortran plain.o -o expected

@@ -2,7 +2,7 @@
 # A few generated graphs of shared libraries are right. tests/generated/run explains them.
 . "$(dirname "$0")/../lib.sh"
 
-need python3 gdb ld.gold ld.lld ld.mold
+need ld.gold ld.lld ld.mold
 need_folder TEST_CUDA_12
 need_folder TEST_RELEASES
 

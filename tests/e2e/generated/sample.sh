@@ -2,7 +2,7 @@
 # A few generated programs are right, or are refused with a cause. tests/generated/run explains them.
 . "$(dirname "$0")/../lib.sh"
 
-need python3 gdb ld.gold ld.lld ld.mold
+need ld.gold ld.lld ld.mold
 need_folder TEST_CUDA_12
 
 # These seeds share most of their objects, and each program has a trap that links without a word:

@@ -2,6 +2,7 @@
 # CMake's way: -dlink, and then a linker that knows nothing of gpu-ld.
 . "$(dirname "$0")/../lib.sh"
 
+need ld.gold ld.lld mold
 rdc caller twice exported
 main_o
 c_o launcher

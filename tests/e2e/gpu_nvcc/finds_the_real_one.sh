@@ -2,7 +2,6 @@
 # gpu-nvcc runs the nvcc that its caller would have, and never itself.
 . "$(dirname "$0")/../lib.sh"
 
-need ccache
 need_folder TEST_CUDA_12
 usual
 mkdir link cache

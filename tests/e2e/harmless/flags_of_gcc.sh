@@ -3,6 +3,7 @@
 # ptx SOURCE FLAG...: prints the PTX that gpu-ld makes.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 ptx() {
   gpu-ld --gpu-arch=compute_90 -no-compress -O2 "${@:2}" -c "$1" -o ptx.o
   strings ptx.o

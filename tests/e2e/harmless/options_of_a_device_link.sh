@@ -2,6 +2,7 @@
 # A limit on registers that a device link was given reaches the program, whether that link is used or made again.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 . "$HERE/harmless.bash"
 
 lto crowded hungry twice

@@ -2,13 +2,13 @@
 # Only registration moves, with symbols or without, and not at all if the runtime would call the user's code.
 . "$(dirname "$0")/../lib.sh"
 
+need ld.gold ld.lld mold
 rdc alone
 c_from first 'int total; __attribute__((constructor(101))) static void start(void) { total = 100; } int main(void) { return total != 110; }'
 # The array ends where CUDA's wrappers begin, so its constructor refers to their address.
 c_from later 'extern int total; int sizes[] = {1, 2, 3, 4};
   __attribute__((constructor)) static void add(void) { for (int* p = sizes; p != sizes + 4; ++p) total += *p; }' -fPIE
 for linker in bfd gold lld mold; do
-  need "ld.$linker"
   for flags in -g -s -Wl,-x '-s -no-pie'; do
     # shellcheck disable=SC2086
     quiet gpu-ld -fuse-ld=$linker $flags --gpu-cudart=shared first.o alone.o later.o -o app

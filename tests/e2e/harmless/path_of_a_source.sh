@@ -2,6 +2,7 @@
 # A source is compiled where it lies, so an odd path changes no header, no id and no byte of its device code.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 mkdir lib conf
 echo '#include "config.h"' >lib/lib.h
 echo '#define WHO right' >conf/config.h

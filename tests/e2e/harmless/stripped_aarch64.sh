@@ -2,6 +2,7 @@
 # Registration is known by its instructions on any processor.
 . "$(dirname "$0")/../lib.sh"
 
+need aarch64-linux-gnu-g++
 . "$TOOLS/toolkits.sh"
 
 cross_toolkit

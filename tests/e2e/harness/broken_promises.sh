@@ -4,7 +4,6 @@
 . "$HERE/verdicts.bash"
 
 need_folder TEST_RELEASES
-need jq
 
 # notices TEST MESSAGE LINE: the test fails with this message when gpu-ld first runs this line.
 notices() {

@@ -16,5 +16,16 @@ echo "$(fail "in a substitution")"
 echo "$(false)"; skip "after a failure"
 END
 each_ends_with 77 <<<"same text \"\$(skip 'in a substitution')\""
-each_ends_with 77 <<<'CI= need no-such-program'
-each_ends_with 1 <<<'CI=true need no-such-program'
+
+# A missing program skips the test, but not in CI.
+CI='' each_ends_with 77 <<<'need no-such-program'
+CI=true each_ends_with 1 <<<'need no-such-program'
+has 'FAIL: needs no-such-program' <log
+
+# A need that starts no line of the test would leave it in the first tier.
+each_ends_with 0 <<<'need sh'
+each_ends_with 1 <<'END'
+helper() { need sh; }; helper
+helper() { need_folder TMPDIR; }; helper
+END
+has "must start with 'need'" <log

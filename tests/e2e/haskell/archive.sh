@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/haskell.bash"
 
+need ghc
 rdc caller twice rival
 ar rcs libk.a caller.o twice.o rival.o
 quiet ghc -v0 -pgml gpu-ld Main.hs -L. -lk -o app

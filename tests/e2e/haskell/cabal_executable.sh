@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/haskell.bash"
 
+need ghc
 use_cabal
 rdc caller twice
 ar rcs libk.a caller.o twice.o

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/haskell.bash"
 
+need ghc
 use_cabal
 rdc caller twice
 mkdir kernels

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/haskell.bash"
 
+need ghc
 rdc caller twice
 quiet ghc -v0 -pgml gpu-ld -dynamic Main.hs caller.o twice.o -o app
 needed app | has '^libHSbase'

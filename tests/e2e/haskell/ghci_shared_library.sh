@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/haskell.bash"
 
+need ghc
 rdc caller twice
 gpu-ld -shared caller.o twice.o -o libk.so
 ghc_registers -e main Main.hs -L. -lk

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/haskell.bash"
 
+need ghc
 c_from loud '#include <stdio.h>
 __attribute__((constructor)) static void greet(void) { puts("loaded"); }'
 gcc -shared loud.o -o libloud.so

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/haskell.bash"
 
+need ghc
 rdc caller twice
 folder='a "b" c,d'
 mkdir "$folder"

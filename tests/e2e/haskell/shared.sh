@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/haskell.bash"
 
+need ghc
 rdc caller twice
 kernels_module .
 cat >Export.hs <<'END'

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/haskell.bash"
 
+need ghc
 echo 'main = putStrLn "plain"' >Plain.hs
 ghc -v0 -c Plain.hs
 # From 9.4 on, GHC leaves out -no-pie under any -pgml. An -optl would be recorded in the program.

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/toolkits.sh"
 
+need aarch64-linux-gnu-g++
 cross_toolkit
 for name in caller twice nested; do cross_rdc $name; done
 aarch64-linux-gnu-gcc -c "$SRC/main.c"

@@ -3,4 +3,5 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/hosts.sh"
 
+need ld.gold ld.lld mold
 with_each_linker g++

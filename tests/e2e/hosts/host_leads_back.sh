@@ -2,6 +2,7 @@
 # A host compiler that calls gpu-ld, as mpicxx does with MPICH_CXX=gpu-c++, neither loops nor links twice.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 usual
 # shellcheck disable=SC2016
 script script 'exec gpu-c++ "$@"'

@@ -5,4 +5,5 @@
 # shellcheck source=../examples/example.bash
 . "$E2E/examples/example.bash"
 
+need cabal
 CUDAARCHS=90 check_haskell_example "$PREFIX/share/doc/gpu-ld/docs/examples/haskell"

@@ -4,7 +4,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/mishaps.sh"
 
-need strace
 usual
 export LSAN_OPTIONS=detect_leaks=0
 line=(gpu-ld main.o caller.o twice.o -o app)

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/mishaps.sh"
 
+need_time
 rdc caller
 main_o
 for factor in 2 3; do

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/mishaps.sh"
 
+need_mounts
 usual
 export GPU_LD_CACHE=off
 gpu-ld main.o caller.o twice.o -o whole

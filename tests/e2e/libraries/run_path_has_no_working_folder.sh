@@ -2,7 +2,6 @@
 # An entry that is empty or relative makes the loader search the working folder. None comes of our run path,
 # whether CMake cuts its own part out at the install or not.
 . "$(dirname "$0")/../lib.sh"
-need cmake
 
 cudart=$(dirname "$(realpath "$CUDA_LIB/libcudart.so")")
 echo 'int one(void) { return 1; }' >one.c

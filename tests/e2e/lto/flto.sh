@@ -2,6 +2,7 @@
 # -flto inlines device code across files. Its objects keep their machine code, for nvcc and for -fno-lto.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 functions() {
   objcopy -O binary -j .nv_fatbin "$1" image
   grep -aoE '\.text\.[a-zA-Z0-9_]+' image | sort -u | xargs

@@ -3,4 +3,5 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/differential.sh"
 
+need ld.lld
 differential host lld

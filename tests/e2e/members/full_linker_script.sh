@@ -14,18 +14,8 @@ quiet gpu-ld main.o -T table.ld libk.a -o app
 works app 'answer sm_90' 'second sm_90'
 
 echo 'alias = run_second;' >alias.ld
-ar rcsT libthin.a caller.o twice.o second.o rival.o
-dlink stale.o caller.o twice.o leaf.o
-ar rcs libstale.a stale.o caller.o twice.o second.o leaf.o
-for linker in bfd gold lld mold; do
-  need "ld.$linker"
-  for library in libk.a libthin.a libstale.a; do
-    quiet gpu-ld -fuse-ld=$linker main.o alias.ld $library -o app
-    works app 'answer sm_90' 'second sm_90'
-    # The device link in libstale.a lists leaf.o too.
-    [ $library = libstale.a ] || same 3 "$(plan '.modules | length' -fuse-ld=$linker main.o alias.ld $library)"
-  done
-done
+quiet gpu-ld main.o alias.ld libk.a -o app
+works app 'answer sm_90' 'second sm_90'
 
 # A member that must be compiled first is, also when it is the linker that names it.
 cu second -dc -arch=sm_90 -Xcompiler -fPIC,-flto,-ffat-lto-objects

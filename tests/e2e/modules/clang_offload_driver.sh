@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/toolkits.sh"
 
+need "$CLANG"
 clang_cu caller --offload-new-driver
 clang_cu twice --offload-new-driver
 main_o

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/toolkits.sh"
 
+need "$CLANG"
 clang_cu caller --no-offload-new-driver
 clang_cu twice --no-offload-new-driver
 main_o

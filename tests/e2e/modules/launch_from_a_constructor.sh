@@ -3,7 +3,7 @@
 # compiled the modules.
 . "$(dirname "$0")/../lib.sh"
 
-need gdb ld.gold ld.lld mold
+need ld.gold ld.lld mold
 # registers_first PROGRAM: a kernel is registered before the first CUDA call.
 registers_first() {
   LD_LIBRARY_PATH=. gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break __cudaRegisterFunction' -ex 'break cudaMalloc' \

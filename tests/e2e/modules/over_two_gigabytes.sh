@@ -3,7 +3,7 @@
 # architecture, and the cure.
 . "$(dirname "$0")/../lib.sh"
 
-need python3
+need_time
 rdc_for '80 90' caller twice
 main_o
 python3 "$TOOLS/edit_fatbin.py" inflate twice.o 1200

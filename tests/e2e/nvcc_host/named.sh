@@ -2,6 +2,7 @@
 # nvcc's host compiler is the first that is named: by option, by nvcc's variables, by CMake's.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 for name in option ccbin append prepend cmake; do
   script $name/gcc "touch '$PWD/$name/used'" "exec $(command -v g++) \"\$@\""
 done

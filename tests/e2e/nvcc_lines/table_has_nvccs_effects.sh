@@ -2,7 +2,7 @@
 # Each row gives the tools what nvcc would, but for those that gpu-ld must refuse by name. gpu-nvcc refuses none.
 . "$(dirname "$0")/../lib.sh"
 
-for folder in TEST_CUDA_OLDEST TEST_CUDA_WHEELS; do need_folder "$folder"; done
+need_folder TEST_CUDA_OLDEST TEST_CUDA_WHEELS
 use_toolkit "$TEST_CUDA_OLDEST"
 usual
 mkdir "$GPU_LD_CACHE"

@@ -3,7 +3,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/parallel.bash"
 
-need make
 printf 'app:\n\t+gpu-ld --gpu-cache=off main.o caller.o twice.o -o app\n' >Makefile
 for jobs in 3 4; do
   : >steps

@@ -4,7 +4,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/parallel.bash"
 
-need make
 export GPU_LD_CACHE=off
 printf 'app:\n\tgpu-ld main.o caller.o twice.o -o app\n' >Makefile
 quiet timeout 60 make -s -j3

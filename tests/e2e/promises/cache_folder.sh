@@ -5,6 +5,7 @@
 . "$TOOLS/mishaps.sh"
 . "$HERE/releases.bash"
 
+need_folder TEST_RELEASES
 usual
 rdc second
 first=(main.o caller.o twice.o)

@@ -4,6 +4,7 @@
 . "$TOOLS/mishaps.sh"
 . "$HERE/releases.bash"
 
+need_folder TEST_RELEASES
 usual
 line=(main.o caller.o twice.o -o app)
 

@@ -4,6 +4,7 @@
 . "$TOOLS/toolkits.sh"
 . "$HERE/releases.bash"
 
+need_folder TEST_RELEASES
 rdc_for '80 90' caller
 rdc twice rival mangled
 main_o

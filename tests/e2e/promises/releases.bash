@@ -6,7 +6,7 @@
 #     with every later release. These may add options and JSON keys, and may correct a wrong result.
 #  2. What a release stored stays usable: sealed objects, device links, shared libraries and the cache folder.
 #
-# Each line of ./releases is a version and its commit, which .ci/setup installs in TEST_RELEASES/VERSION.
+# Each line of ./releases is a version and its commit, which `.ci/setup all` installs in TEST_RELEASES/VERSION.
 
 need_folder TEST_RELEASES
 

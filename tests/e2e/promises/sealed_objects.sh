@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/releases.bash"
 
+need_folder TEST_RELEASES
 rdc caller twice second nested
 main_o -DBOTH
 mv main.o both.o

@@ -5,7 +5,7 @@
 . "$TOOLS/mishaps.sh"
 . "$HERE/releases.bash"
 
-need jq gfortran
+need gfortran
 rdc_for '80 90' caller twice
 rdc mangled
 main_o

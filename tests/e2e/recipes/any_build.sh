@@ -4,7 +4,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/recipe.bash"
 
-need make
 export XDG_DATA_HOME=$SCRATCH/data
 follow 'Any build' kernels.cu main.c nvcc.mk
 greets app

@@ -3,7 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/recipe.bash"
 
-need autoreconf automake libtoolize make
+need autoreconf automake libtoolize
 follow 'Autotools and libtool' kernels.cu main.c configure.ac Makefile.am
 
 # ./app is libtool's wrapper script.

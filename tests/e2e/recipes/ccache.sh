@@ -3,7 +3,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/recipe.bash"
 
-need ccache make
 export CCACHE_DIR=$SCRATCH/ccache
 follow ccache kernels.cu main.c Makefile
 

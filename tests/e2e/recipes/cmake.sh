@@ -3,6 +3,5 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/recipe.bash"
 
-need cmake make
 follow CMake kernels.cu main.c CMakeLists.txt
 greets build/app

@@ -3,6 +3,5 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/recipe.bash"
 
-need make
 follow make kernels.cu main.c Makefile
 greets app

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/recipe.bash"
 
-need sccache make python3
+need sccache
 SCCACHE_SERVER_PORT=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
 export SCCACHE_SERVER_PORT SCCACHE_DIR=$SCRATCH/sccache SCCACHE_IDLE_TIMEOUT=30
 follow sccache kernels.cu main.c Makefile

@@ -3,6 +3,8 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/recipe.bash"
 
+need x86_64-w64-mingw32-gcc
+
 # shellcheck source=../windows/mingw.bash
 . "$E2E/windows/mingw.bash"
 

@@ -4,6 +4,7 @@
 . "$TOOLS/toolkits.sh"
 . "$HERE/sharing.bash"
 
+need aarch64-linux-gnu-g++
 cross_toolkit
 for name in audit tally caller twice; do cross_rdc $name; done
 aarch64-linux-gnu-gcc -c "$SRC/main.c"

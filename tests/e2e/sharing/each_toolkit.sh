@@ -3,8 +3,8 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/sharing.bash"
 
+need_folder TEST_CUDA_OLDEST TEST_CUDA_12 TEST_CUDA_WHEELS
 for folder in TEST_CUDA_OLDEST TEST_CUDA_12 TEST_CUDA_WHEELS; do
-  need_folder $folder
   use_toolkit "${!folder}"
   export CUDA_HOME=$CUDA
   rdc audit

@@ -3,7 +3,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/toolkits.sh"
 
-need python3
 rdc alone
 main_o
 python3 "$TOOLS/edit_fatbin.py" relabel alone.o 250

@@ -2,6 +2,7 @@
 # A suffixed target replaces the plain one only if it runs wherever that does, and `all-major` adds to other targets.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 main_o
 rdc_for '90 90a 120 120a' alone
 same 'sm_90a sm_120 sm_120a' "$(targets main.o alone.o)"

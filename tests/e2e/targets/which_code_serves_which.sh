@@ -2,6 +2,7 @@
 # For each kind of entry, gpu-ld accepts exactly the targets that it can serve.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 main_o
 
 # serves VIRTUAL CODE 'TARGET...' 'REFUSED...'

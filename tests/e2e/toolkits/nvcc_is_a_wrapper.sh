@@ -3,7 +3,6 @@
 . "$(dirname "$0")/../lib.sh"
 . "$TOOLS/toolkits.sh"
 
-need ccache
 usual
 line=(main.o caller.o twice.o -o app)
 mirror one

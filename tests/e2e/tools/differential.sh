@@ -3,7 +3,6 @@
 
 # differential host|device LINKER: see differential.py.
 differential() {
-  need python3 gdb "ld.$2"
   local flags=(-dc '-gencode=arch=compute_90,code=sm_90' -Xcompiler -fPIC -Xfatbin -compress=false)
   cached plain.o "$SRC/template.cu" gcc -c -x c
   cached leaf.o "$SRC/template.cu" "$NVCC" "${flags[@]}"

@@ -108,7 +108,9 @@ on_terminal() {
   SHELL=$BASH TERM=${TERMINAL:-xterm} command script -qefc "$(printf '%q ' "$@")" /dev/null >screen </dev/null
 }
 
+# need_mounts: the test may mount file systems of its own, which most containers and every chroot forbid.
 need_mounts() {
+  check_second_tier mounts
   unshare -rm mount -t tmpfs none . 2>/dev/null || missing "a kernel that allows a private mount namespace"
 }
 

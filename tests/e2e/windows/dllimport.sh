@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
+need x86_64-w64-mingw32-gcc
 small_toolkit
 calls "$GCC64" cuDriverGetVersion '__declspec(dllimport)'
 quiet link64 call.o

@@ -3,6 +3,7 @@
 # compiler as cmd would, and never finds itself.
 . "$(dirname "$0")/../lib.sh"
 
+need x86_64-w64-mingw32-gcc
 . "$HERE/mingw.bash"
 
 windows_usual

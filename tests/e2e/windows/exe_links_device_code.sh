@@ -3,6 +3,7 @@
 # its layouts, and takes any name for a folder.
 . "$(dirname "$0")/../lib.sh"
 
+need x86_64-w64-mingw32-gcc
 . "$HERE/mingw.bash"
 
 windows_usual

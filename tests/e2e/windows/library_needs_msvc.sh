@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
+need x86_64-w64-mingw32-gcc
 calls "$GCC64" cudaRuntimeGetVersion
 use_wheel 13
 link64 call.o -L"$CUDA_PATH/lib/x64" -lcudart

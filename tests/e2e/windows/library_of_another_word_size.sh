@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
+need x86_64-w64-mingw32-gcc
 small_toolkit
 calls "$GCC32" cuDriverGetVersion
 refused_by "$GCC32" call.o "$CUDA_PATH/lib/x64/cuda.lib"

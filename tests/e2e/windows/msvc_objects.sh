@@ -3,6 +3,7 @@
 # Their constructors run.
 . "$(dirname "$0")/../lib.sh"
 
+need x86_64-w64-mingw32-gcc
 . "$HERE/mingw.bash"
 
 windows_usual

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
+need x86_64-w64-mingw32-gcc
 calls "$GCC64" cuDriverGetVersion
 refused_by "$GCC64" call.o
 says cuda.lib CUDA_PATH

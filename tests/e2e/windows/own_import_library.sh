@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
+need x86_64-w64-mingw32-gcc
 small_toolkit
 printf '%s\n' 'LIBRARY mine.dll' EXPORTS cuDriverGetVersion >mine.def
 x86_64-w64-mingw32-dlltool -d mine.def -l libmine.dll.a

@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
+need x86_64-w64-mingw32-gcc
 start_wine
 
 cat >version.c <<'END'

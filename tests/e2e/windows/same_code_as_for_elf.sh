@@ -2,6 +2,7 @@
 # The cache, --explain, --gpu-inspect, the check of the output and the causes serve COFF too.
 . "$(dirname "$0")/../lib.sh"
 
+need x86_64-w64-mingw32-gcc
 . "$HERE/mingw.bash"
 
 windows_usual

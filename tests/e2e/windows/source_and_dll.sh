@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
+need x86_64-w64-mingw32-gcc
 small_toolkit
 echo 'int cuDriverGetVersion(int*); int version(int* v) { return cuDriverGetVersion(v); }' >version.c
 quiet gpu-ld --gpu-host="$GCC64" -shared version.c -o version.dll

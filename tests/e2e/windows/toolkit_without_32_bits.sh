@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
+need x86_64-w64-mingw32-gcc
 use_wheel 12
 calls "$GCC32" cudaRuntimeGetVersion
 refused_by "$GCC32" call.o

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/mingw.bash"
 
+need x86_64-w64-mingw32-gcc
 small_toolkit
 for bits in 64 32; do
   gcc=GCC$bits

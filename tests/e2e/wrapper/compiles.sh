@@ -2,6 +2,7 @@
 # gcc's compiler proper hands a .cu.c file to nvcc, with the user's flags and gcc's side files.
 . "$(dirname "$0")/../lib.sh"
 
+need_time
 main_o
 export CUDAARCHS=90-real
 mkdir include objects

@@ -2,6 +2,7 @@
 # Under -wrapper and as a launcher, a build without CUDA gives gcc's bytes, messages and status.
 . "$(dirname "$0")/../lib.sh"
 
+need gfortran
 echo 'int main(void) { int unused; return 0; }' >plain.c
 echo 'int missing(void); int main(void) { return missing(); }' >broken.c
 echo 'end' >plain.f90

@@ -2,6 +2,7 @@
 # A compiler as the first argument is the host, and no other program or file is.
 . "$(dirname "$0")/../lib.sh"
 
+need clang
 usual
 script tools/my-driver "touch '$PWD/used'" 'exec g++ "$@"'
 for compiler in g++ "$(command -v clang)" gpu-c++ tools/my-driver; do

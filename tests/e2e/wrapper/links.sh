@@ -2,6 +2,7 @@
 # gcc's line reaches the planner whole, under each driver and linker.
 . "$(dirname "$0")/../lib.sh"
 
+need gfortran ld.gold ld.lld mold
 usual
 mkdir "it's here"
 ar rcs "it's here/libk.a" caller.o twice.o

@@ -4,60 +4,51 @@
 //     argv -> Call -> Request -> Inputs -> Link -> Plan -> printed by --explain, or run and checked
 //
 // A line that shows no CUDA leaves that road at the inputs, and goes to the host compiler as typed.
-#include <variant>
-
-#include "gpu_ld/builds/any_build.hpp"
+//
+// The stages are in this file from the last to the first, so read it from `main` upwards.
 #include "gpu_ld/builds/cabal.hpp"
-#include "gpu_ld/cache/cache.hpp"
-#include "gpu_ld/compile/as_nvcc.hpp"
 #include "gpu_ld/compile/headers.hpp"
 #include "gpu_ld/compile/headers_record.hpp"
 #include "gpu_ld/job/runner.hpp"
+#include "gpu_ld/modes/ending.hpp"
+#include "gpu_ld/modes/gpu_nvcc_call.hpp"
+#include "gpu_ld/modes/host_setup.hpp"
+#include "gpu_ld/modes/own_commands.hpp"
 #include "gpu_ld/plan/glance.hpp"
+#include "gpu_ld/plan/host_link.hpp"
 #include "gpu_ld/report/causes.hpp"
-#include "gpu_ld/report/doctor.hpp"
 #include "gpu_ld/report/explain.hpp"
-#include "gpu_ld/report/facts.hpp"
-#include "gpu_ld/report/inspect.hpp"
 #include "gpu_ld/run/run.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/log.hpp"
-#include "gpu_ld/support/signals.hpp"
 #include "gpu_ld/support/system.hpp"
 #include "gpu_ld/support/watch.hpp"
 #include "gpu_ld/toolchain/overlay.hpp"
-#include "gpu_ld/toolchain/real_nvcc.hpp"
 
 namespace gpu_ld {
 namespace {
 
-// An exit status; a command to become once everything is cleaned up; or how the host compiler ended, to be
-// our end.
-using Ending = std::variant<int, Command, Finished>;
-
+// The run of the line as typed was all that the link needed, so its output stays and its end becomes ours.
 Ending accept(Attempt attempt) {
   attempt.output.keep();
   return attempt.finished;
 }
 
-Link settle(const Context& context, const CompiledSources& compiled, std::optional<InputReader> named,
-            const Strings& missed_by_nvlink) try {
-  InputReader reader = named ? std::move(*named) : InputReader::named_by(context, compiled);
-  return settle_link(std::move(reader).with_missed_by_nvlink(missed_by_nvlink));
-} catch (const Error&) {
-  report_other_processors(context, compiled);
-  throw;
+// A link without CUDA leaves no more behind than gcc would, so it does not create the cache folder.
+bool may_save_answers(const Link& link) {
+  return link.libraries.concern == Concern::cuda || is_folder(link.request().options.cache);
 }
 
-// `device` is how the plan's device links went.
+// Stage 6 runs the host link and checks its output, or says why the link failed. `device` is how the plan's
+// device links went.
 Ending carry_out(const Link& link, const Plan& plan, const CompilePlan& compiles, const Outcome& device,
                  std::optional<Attempt> attempt) {
   const Context& context = link.context();
-  // A link without CUDA leaves no more behind than gcc would, so it does not create the cache folder.
-  const bool may_save = link.libraries.concern == Concern::cuda || is_folder(context.request.options.cache);
-  if (plan.kind == LinkKind::host_alone) {
+  const bool may_save = may_save_answers(link);
+  if (plan.host_line == HostLine::as_typed) {
     if (may_save) context.answers.save();
-    return attempt ? accept(std::move(*attempt)) : command_as_typed(context);
+    if (attempt) return accept(std::move(*attempt));
+    return command_as_typed(context);
   }
 
   for (const Message& warning : plan.warnings) log::warning(warning);
@@ -68,19 +59,28 @@ Ending carry_out(const Link& link, const Plan& plan, const CompilePlan& compiles
   if (!outcome.failed()) return 0;
   require_unchanged_inputs();
   report_failure(outcome, link, compiles.objects);
-  // nvlink reports an undefined symbol as 255, which tells xargs to stop and looks like a signal to a shell.
-  const bool is_nvlinks = (outcome.status & 0xff) == 255 && outcome.tool == Outcome::Tool::nvlink;
-  return is_nvlinks && !context.request.as_nvcc ? 1 : outcome.status;
+  return exit_status_of(outcome, context.request);
 }
 
-// Nearly every link is planned once. But what LTO code needs shows only when nvlink misses it, and an archive
-// or a shared library may then have it.
-Ending link(const Context& context, const CompilePlan& compiles, std::optional<InputReader> named,
-            std::optional<Attempt> attempt) try {
+// Settles what goes into the link. `reader` is set if the first glance has read the inputs already.
+Link settle(const Context& context, const CompiledSources& compiled, std::optional<InputReader> reader,
+            const Strings& missed_by_nvlink) try {
+  if (!reader) reader = InputReader::named_by(context, compiled);
+  return settle_link(std::move(*reader).with_missed_by_nvlink(missed_by_nvlink));
+} catch (const Error&) {
+  report_other_processors(context, compiled);
+  throw;
+}
+
+// Stage 5 settles the link, makes the plan and runs its device links. Nearly every link is planned once. But
+// what LTO code needs shows only when nvlink misses it, and an archive or a shared library may then have it.
+Ending plan_and_link(const Context& context, const CompilePlan& compiles, std::optional<InputReader> reader,
+                     std::optional<Attempt> attempt) try {
   const Explain explaining = context.request.options.explain;
   Strings missed_by_nvlink;
   for (;;) {
-    const Link link = settle(context, compiles.objects, std::exchange(named, std::nullopt), missed_by_nvlink);
+    const Link link =
+        settle(context, compiles.objects, std::exchange(reader, std::nullopt), missed_by_nvlink);
     const Plan plan = make_plan(link);
     const bool runs_nvlink = explaining == Explain::no || plan.may_change;
     const Outcome device = runs_nvlink ? run_device_links(plan.device.links, context) : Outcome{};
@@ -101,7 +101,8 @@ Ending link(const Context& context, const CompilePlan& compiles, std::optional<I
   throw;
 }
 
-Ending build(const Context& context, std::optional<InputReader> named = {},
+// Stage 4 compiles the CUDA sources, and goes on to the link if there is one.
+Ending build(const Context& context, std::optional<InputReader> reader = {},
              std::optional<Attempt> attempt = {}) {
   const Request& request = context.request;
   const CompilePlan compiles = plan_compiles(context);
@@ -113,17 +114,16 @@ Ending build(const Context& context, std::optional<InputReader> named = {},
     tell_aside(explain(request, compiles), request);
   // A link's plan depends on what its .cu sources compile to, so these run under --explain too.
   if (const Outcome outcome = run_compiles(compiles, request.options, context.answers); outcome.failed()) {
-    report_failure(outcome);
-    if (compiles.nvcc_host && !compiles.nvcc_host->is_accepted)
-      log::error({compiles.nvcc_host->reason,
-                  {"install an older g++, such as Debian's g++-12, or name one with NVCC_CCBIN"}});
+    report_failure(outcome, compiles);
     return outcome.status;
   }
-  if (request.mode == Mode::link) return link(context, compiles, std::move(named), std::move(attempt));
+  if (request.mode == Mode::link)
+    return plan_and_link(context, compiles, std::move(reader), std::move(attempt));
   return compiles.host ? Ending(*compiles.host) : Ending(0);
 }
 
-// The copies go with the workspace, so we must outlive whatever reads them.
+// A pipe can be read only once, so the build reads copies. Those go with the workspace, so gpu-ld must
+// outlive the host compiler, and cannot let it take its place.
 Ending build_from_copies(const Context& context, const Strings& pipes) {
   const Request request = with_pipes_copied(context.request, pipes, context.workspace);
   Host host = context.host;
@@ -134,146 +134,65 @@ Ending build_from_copies(const Context& context, const Strings& pipes) {
   return command != nullptr ? run_command(*command, Capture::nothing) : ending;
 }
 
+// Stage 3 glances at the line, and leaves it to the host compiler unless it has to do with CUDA.
 Ending dispatch(const Context& context) {
   const Request& request = context.request;
   if (request.mode == Mode::probe || line_is_final())
     return request.wrapped ? *request.wrapped : context.host.command(request.plain_arguments());
-  if (request.mode == Mode::version) {
-    const int status = run_command(context.host.command(request.plain_arguments()), Capture::nothing).status;
-    static_cast<void>(
-        std::fputs(version_text().c_str(), stdout));  // Like gcc, it is no error if nobody can read it.
-    return status;
-  }
+  if (request.mode == Mode::version) return print_both_versions(context);
 
   Glance glance = glance_at(context);
   if (glance.sight == Glance::Sight::nothing) return command_as_typed(context);
-  if (glance.sight == Glance::Sight::cuda)
-    return glance.pipes.empty() ? build(context, std::move(glance.reader))
-                                : build_from_copies(context, glance.pipes);
+  if (glance.sight == Glance::Sight::cuda) {
+    if (!glance.pipes.empty()) return build_from_copies(context, glance.pipes);
+    return build(context, std::move(glance.reader));
+  }
 
   Attempt attempt = attempt_as_typed(context, glance.output);
   if (!points_to_cuda(glance, attempt.finished)) return accept(std::move(attempt));
   if (glance.pipes.empty()) return build(context, std::move(glance.reader), std::move(attempt));
   log::relay(attempt.finished.errors);
-  throw Error(fmt::format("this link turned out to need CUDA, but {} cannot be read a second time",
-                          listing(glance.pipes)),
-              {"use a regular file, or name -lcudart so that gpu-ld knows from the start"});
+  throw pipes_were_used_up(glance);
 }
 
-Ending compile_or_link(const Context& context) {
+// If the host compiler makes an object with the toolkit's headers, the object gets a record of their version.
+Ending dispatch_and_record_headers(const Context& context) {
   Ending ending = dispatch(context);
   const Command* compiler = std::get_if<Command>(&ending);
   if (compiler == nullptr || !records_headers(context.request)) return ending;
   return compile_and_record_headers(context, *compiler);
 }
 
-int status_after(const Ending& ending) {
-  if (const Command* command = std::get_if<Command>(&ending))
-    return run_command(*command, Capture::nothing).status;
-  const Finished* finished = std::get_if<Finished>(&ending);
-  return finished != nullptr ? finished->status : std::get<int>(ending);
-}
-
-Ending start(const Probes& prober) {
-  const Context context(prober);
+// Stage 2 compiles or links. A compile for cabal may be answered from an earlier one.
+Ending compile_or_link(const Context& context) {
   const auto for_cabal = find_cabal_compile(context.request);
-  if (!for_cabal) return compile_or_link(context);
+  if (!for_cabal) return dispatch_and_record_headers(context);
   return compile_for_cabal(context, *for_cabal, [&](const Request& request) {
     const Probes probes(request, context.host, context.workspace, context.answers);
-    return status_after(compile_or_link(Context(probes)));
+    return status_after(dispatch_and_record_headers(Context(probes)));
   });
 }
 
-Ending leave_to_nvcc(const Request& request, Workspace& workspace, Answers& answers) {
-  const CompilePlan plan = plan_for_nvcc_alone(request, answers);
-  if (request.options.explain != Explain::no) {
-    print(explain(request, plan), request.options.explain);
-    return 0;
-  }
-  if (request.wants_plan_aside() && request.has_sources()) tell_aside(explain(request, plan), request);
-  const Command& nvcc = plan.job.steps.front().command;
-  if (preprocesses_for_cache(request)) return preprocess_for_cache(request, nvcc, workspace, answers);
-  return nvcc;
-}
-
-// A command that is not there ends with the status that a shell would give.
-Ending run_build(const Strings& command, const Options& options, Answers& answers) {
-  if (const auto build = prepare_build(command, options, answers)) return *build;
-  log::error({fmt::format("--gpu-run cannot find the command {}", command.front())});
-  return 127;
-}
-
-bool is_gcc_or_clang(const std::string& program, const Options& options) try {
-  const Host host = find_host(program, options.host);
-  const Request nothing;
-  Workspace unused;
-  Answers answers(options.cache);
-  const Probes about(nothing, host, unused, answers);
-  return about.host_is_gcc() || about.host_is_clang();
-} catch (const Error&) {
-  return true;  // There is no such compiler, but nvcc's -ccbin may yet name one.
-}
-
+// Stage 1 reads the request and makes the context, unless the call is for something else than a build.
 Ending drive(const Call& call) {
   if (const auto answers = answers_for_nvcc(call.program)) {
     log::print(*answers);
     return 0;
   }
-  const IsGccOrClang ask_host = [&](const Options& own) { return is_gcc_or_clang(call.program, own); };
-  Request request = parse(call, Escaping::always, ask_host);
-  const Options& options = request.options;
-  if (options.verbose) log::enable_steps();
-  Answers answers(options.cache);
-  Workspace workspace(options.keep);
+  Request request = read_request(call);
+  if (request.options.verbose) log::enable_steps();
+  Answers answers(request.options.cache);
+  Workspace workspace(request.options.keep);
 
-  if (options.run) return run_build(call.command, options, answers);
-  if (options.inspect) return inspect(request, answers);
-  if (options.doctor) return doctor(request, workspace);
-  if (options.print) log::print(fact_for(options, answers));
-  if (options.cache_clear) Cache(options.cache, options.cache_size).clear();
-  if (options.cache_stats) log::print(cache_statistics(options));
-  if (options.help) log::print(help_text());
-  if (options.version) log::print(version_text());
-  if (options.print || options.cache_clear || options.cache_stats || options.help || options.version)
-    return 0;
-
-  if (request.as_nvcc) {
-    const std::string nvcc = nvcc_behind_overlay(call.called_as, options, answers).value_or(request.program);
-    request.real_nvcc = find_real_nvcc(nvcc, options, answers);
-    if (!request.as_nvcc->why_left.empty() || line_is_final())
-      return leave_to_nvcc(request, workspace, answers);
+  if (const auto ending = run_own_command(call, request, workspace, answers)) return *ending;
+  if (request.gpu_nvcc_line) {
+    if (const auto ending = begin_as_gpu_nvcc(call, request, workspace, answers)) return *ending;
   }
-  // For nvcc, a project may well name gpu-c++ as the host compiler.
-  if (request.nvcc && leads_back_to_us(options.host)) request.options.host.clear();
-  if (options.host.empty() && runs_on_windows && request.links_haskell())
-    request.options.host = compiler_of_ghc(request.link.driver_folders);
-  const Host host = find_host(request.program, options.host, request.target_flags());
-  // From version 15 on, gcc reads a backslash in a response file as a shell does.
-  if (request.escaping_matters) {
-    const Host bare = find_host(request.program, options.host);
-    const Probes about(request, bare, workspace, answers);
-    if (about.host_version() >= 15 && !about.host_is_clang())
-      return start(
-          {with_toolkit_headers(parse(call, Escaping::shell, ask_host), answers), host, workspace, answers});
-  }
-  return start({with_toolkit_headers(std::move(request), answers), host, workspace, answers});
-}
-
-int finish(const Ending& ending) {
-  if (const Command* command = std::get_if<Command>(&ending)) exec(*command);
-  signals::stop_deferring();
-  const Finished* host = std::get_if<Finished>(&ending);
-  if (host == nullptr) return std::get<int>(ending);
-  log::relay(host->errors);
-  if (host->signal != 0) signals::die_of(host->signal);
-  return host->status;
-}
-
-int fail(const Message& message) {
-  log::progress("");
-  signals::stop_deferring();  // If the cause was a signal, we die of it here.
-  log::error(message);
-  return 1;
+  const Host host = choose_host(request);
+  request = as_host_reads_it(std::move(request), call, workspace, answers);
+  request = with_toolkit_headers(std::move(request), answers);
+  const Probes probes(request, host, workspace, answers);
+  return compile_or_link(Context(probes));
 }
 
 }  // namespace
@@ -283,13 +202,12 @@ int main(int argc, char** argv) {
   using namespace gpu_ld;
   try {
     guard_standard_streams();
-
-    return finish(drive(read_call({argv, argv + argc})));
+    return end_with(drive(read_call({argv, argv + argc})));
   } catch (const Error& error) {
-    return fail(error.message());
+    return end_with_error(error.message());
   } catch (const std::bad_alloc&) {
-    return fail({"out of memory"});
+    return end_with_error({"out of memory"});
   } catch (const std::exception& error) {
-    return fail({fmt::format("internal error: {}", error.what())});
+    return end_with_error({fmt::format("internal error: {}", error.what())});
   }
 }

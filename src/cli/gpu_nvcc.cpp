@@ -55,7 +55,7 @@ std::string linker_for(const std::string& compiler) {
 
 class Sorter {
  public:
-  std::pair<NvccLine, NvccsPart> read(const Strings& words) && {
+  std::pair<NvccLine, GpuNvccLine> read(const Strings& words) && {
     for (Words rest = words; !rest.empty();) {
       const auto match = nvcc::match(rest);
       const std::size_t own = match ? 0 : own_option_length(rest);
@@ -140,7 +140,7 @@ class Sorter {
     reader.add_other({"-Wl,--end-group"});
   }
 
-  NvccsPart part_;
+  GpuNvccLine part_;
   Strings own_, inputs_, unknown_;
   std::vector<nvcc::Match> options_, for_linker_, libraries_;
   bool is_typed_ = false;
@@ -150,7 +150,7 @@ class Sorter {
 
 }  // namespace
 
-std::pair<NvccLine, NvccsPart> read_gpu_nvcc_line(const Strings& words) { return Sorter().read(words); }
+std::pair<NvccLine, GpuNvccLine> read_gpu_nvcc_line(const Strings& words) { return Sorter().read(words); }
 
 bool is_nvccs_name(std::string_view program) {
   return is_one_of(file_name_of(program), {"gpu-nvcc", "nvcc"});

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "gpu_ld/cli/comma_options.hpp"
+#include "gpu_ld/cli/ghc_omissions.hpp"
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/paths.hpp"
-#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -55,7 +55,7 @@ void collect_linker_words(Request& request) {
         Language language = language_of(value, explicit_language);
         if (language == Language::cuda && clang_compiles_cuda) language = Language::other;
         // nvcc compiles every source of its line, each in its own language.
-        if (language != Language::none && request.as_nvcc) language = Language::cuda;
+        if (language != Language::none && request.gpu_nvcc_line) language = Language::cuda;
         link.words.push_back({value, i, language, explicit_language});
         break;
       }
@@ -78,19 +78,11 @@ void collect_linker_words(Request& request) {
   }
 }
 
-// From 9.10 on, GHC leaves this out when it is given -pgml. Its libraries count on being loaded though the
-// linker sees no use for them.
-void restore_no_as_needed(Request& request) {
-  const auto is_there = [](const LinkerWord& word) { return word.text == "--no-as-needed"; };
-  if (runs_on_windows || request.wrapped || !request.is_final() || !request.links_haskell() ||
-      std::ranges::any_of(request.link.words, is_there))
-    return;
-  const std::string word = "-Wl,--no-as-needed";
-  request.arguments.insert(request.arguments.begin(), {{word}, Effect::linker_list, "--no-as-needed"});
-  if (request.unexpanded) request.unexpanded->insert(request.unexpanded->begin(), word);
-  request.restores_no_as_needed = true;
-  request.link = {};
-  collect_linker_words(request);
+Product product_of(const Request& request) {
+  if (request.nvcc_options && request.nvcc_options->device_link_only) return Product::device_link_object;
+  if (request.link.output_kind == OutputKind::relocatable)
+    return request.options.seal ? Product::sealed_object : Product::partial_object;
+  return request.link.output_kind == OutputKind::shared_library ? Product::shared_library : Product::program;
 }
 
 Mode mode_of(const Request& request, Call::Form form) {
@@ -199,13 +191,15 @@ Request parse(const Call& call, Escaping escaping, const IsGccOrClang& is_gcc_or
 
   NvccLine line;
   if (is_nvccs_name(call.program)) {
-    std::tie(line, request.as_nvcc) = read_gpu_nvcc_line(words);
-    request.nvcc = std::move(line.settings);
+    std::tie(line, request.gpu_nvcc_line) = read_gpu_nvcc_line(words);
+    request.rules = rules_of_gpu_nvcc();
+    request.nvcc_options = std::move(line.settings);
   } else {
     read_gcc_words(words, line.arguments);
     if (is_nvcc_line(words) && is_gcc_or_clang(parse_host_options(request.program, line.arguments.own))) {
       line = read_nvcc_line(words);
-      request.nvcc = std::move(line.settings);
+      request.rules = rules_of_nvcc_options();
+      request.nvcc_options = std::move(line.settings);
     } else if (line.arguments.own.empty() && !line.arguments.has_wrapper) {
       request.unexpanded = given;
     }
@@ -216,14 +210,19 @@ Request parse(const Call& call, Escaping escaping, const IsGccOrClang& is_gcc_or
   request.for_cuda_sources = std::move(line.arguments.for_cuda_sources);
   request.options = parse_options(request.program, line.arguments.own, line.options);
   request.has_wrapper = call.wrapped || line.arguments.has_wrapper;
-  request.options.help |= call.form == Call::Form::driver && !request.as_nvcc && given == Strings{"--help"};
+  request.options.help |=
+      call.form == Call::Form::driver && !request.gpu_nvcc_line && given == Strings{"--help"};
   request.device_link_flags = read_device_link_flags(request.options.device_link_arguments);
 
   request.escaping = escaping;
   collect_linker_words(request);
   request.mode = mode_of(request, call.form);
+  request.product = product_of(request);
   request.haskell = find_haskell(request.link);
-  if (request.mode == Mode::link) restore_no_as_needed(request);
+  if (request.mode == Mode::link && restore_no_as_needed(request)) {
+    request.link = {};
+    collect_linker_words(request);
+  }
   // The linker would not know those options, so gcc must make its command anew.
   if (linker_had_our_options) request.wrapped.reset();
   if (request.mode == Mode::compile && request.wrapped) {

@@ -21,16 +21,16 @@ Strings architectures_to_compile(const Request& request, const Toolkit& toolkit)
 Strings architecture_flags(const Request& request, const Toolkit& toolkit, bool makes_module,
                            Answers& answers) {
   const auto is_from_nvcc_flag = [&](const std::string& name) {
-    return is_one_of(name, request.nvcc->codes);
+    return is_one_of(name, request.nvcc_options->codes);
   };
-  const bool wants_lto = request.nvcc && request.nvcc->device_lto;
+  const bool wants_lto = request.nvcc_options && request.nvcc_options->device_lto;
   // gcc's flag keeps the machine code too, for any link that cannot use the other.
   const bool adds_lto = request.lto_wish() == Effect::lto && !wants_lto && makes_module &&
                         !request.device_link_flags.has_debug_info;
-  if (request.nvcc && !request.nvcc->architecture_flags.empty() &&
+  if (request.nvcc_options && !request.nvcc_options->architecture_flags.empty() &&
       std::ranges::all_of(request.options.architectures, is_from_nvcc_flag)) {
-    Strings flags = request.nvcc->architecture_flags;
-    if (wants_lto && !request.nvcc->names_lto_code) flags.emplace_back("-dlto");
+    Strings flags = request.nvcc_options->architecture_flags;
+    if (wants_lto && !request.nvcc_options->names_lto_code) flags.emplace_back("-dlto");
     return flags;
   }
 

@@ -1,9 +1,9 @@
 #include "gpu_ld/compile/compile.hpp"
 
 #include "gpu_ld/compile/architecture_flags.hpp"
-#include "gpu_ld/compile/as_nvcc.hpp"
 #include "gpu_ld/compile/flags.hpp"
 #include "gpu_ld/compile/for_windows.hpp"
+#include "gpu_ld/compile/gpu_nvcc_compiles.hpp"
 #include "gpu_ld/compile/source_options.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/hash.hpp"
@@ -90,7 +90,8 @@ class Planner {
     hide_replaced_variables(nvcc, source_.pragmas);
     if (source_.has_pragmas) flags_.for_host.emplace_back("-Wno-unknown-pragmas");
     append(nvcc.argv, architecture_flags(request, *plan_.toolkit, action() == "-dc", context_.answers));
-    for (const nvcc::Match& match : request.nvcc ? request.nvcc->for_compiling : std::vector<nvcc::Match>{}) {
+    for (const nvcc::Match& match :
+         request.nvcc_options ? request.nvcc_options->for_compiling : std::vector<nvcc::Match>{}) {
       // To a toolkit that is older than an option such as -Wconversion, it is only gcc's.
       if (!match.is_shared || has_option(*plan_.toolkit, match.option->long_name, context_.answers)) {
         append(nvcc.argv, match.words);
@@ -147,7 +148,9 @@ class Planner {
     return is_relocatable() ? "-dc" : "-c";
   }
 
-  bool is_relocatable() const { return !source_.request.nvcc || source_.request.nvcc->is_relocatable; }
+  bool is_relocatable() const {
+    return !source_.request.nvcc_options || source_.request.nvcc_options->is_relocatable;
+  }
 
   std::string dependency_target(const std::string& object) const {
     const Strings& targets = flags_.dependencies.targets;
@@ -304,7 +307,7 @@ std::optional<Command> rest_for_host(const Context& context, const std::vector<R
 }
 
 CompilePlan plan_compiles(const Context& context) {
-  if (context.request.as_nvcc) return plan_as_nvcc(context);
+  if (context.request.gpu_nvcc_line) return plan_gpu_nvcc_compiles(context);
   const bool is_for_windows = context.request.has_cuda_sources() && context.probes.host_is_for_windows();
   return is_for_windows ? plan_compiles_for_windows(context) : Planner(context).plan();
 }

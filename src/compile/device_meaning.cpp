@@ -119,9 +119,9 @@ std::uint64_t number_in(const std::string& flag) {
 }
 
 bool has_nvcc_option(const Request& request, std::string_view long_name) {
-  return request.nvcc && std::ranges::any_of(request.nvcc->for_compiling, [&](const nvcc::Match& match) {
-           return match.option->long_name == long_name;
-         });
+  return request.nvcc_options &&
+         std::ranges::any_of(request.nvcc_options->for_compiling,
+                             [&](const nvcc::Match& match) { return match.option->long_name == long_name; });
 }
 
 }  // namespace

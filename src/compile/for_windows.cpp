@@ -56,8 +56,9 @@ Command nvcc_with(const std::string& msvc, const Context& context, const Toolkit
         is_one_of(flag, {"-g", "-w", "-O0", "-O1", "-O2", "-O3"}))
       append(nvcc.argv, argument.words);
   }
-  if (context.request.nvcc) {
-    for (const nvcc::Match& match : context.request.nvcc->for_compiling) append(nvcc.argv, match.words);
+  if (context.request.nvcc_options) {
+    for (const nvcc::Match& match : context.request.nvcc_options->for_compiling)
+      append(nvcc.argv, match.words);
   }
   return nvcc;
 }

@@ -18,7 +18,8 @@ bool reads_headers(const Request& request) {
 }  // namespace
 
 Request with_toolkit_headers(Request request, Answers& answers) {
-  if (!(request.options.headers || request.has_wrapper || request.nvcc) || !reads_headers(request))
+  if (!(request.options.headers || request.has_wrapper || request.rules.expects_toolkit) ||
+      !reads_headers(request))
     return request;
   const ToolkitRequest wanted{request.options.toolkit, this_machine()};
   // A wrapper is also at work where no source needs CUDA, and so is a line that was written for nvcc.

@@ -46,7 +46,8 @@ std::optional<NvccHost> from_variables(const Strings& target_flags) {
 
 bool waives_the_check(const Request& request) {
   Strings flags;
-  for (const nvcc::Match& match : request.nvcc ? request.nvcc->for_compiling : std::vector<nvcc::Match>{})
+  for (const nvcc::Match& match :
+       request.nvcc_options ? request.nvcc_options->for_compiling : std::vector<nvcc::Match>{})
     append(flags, match.words);
   for (const char* name : nvcc::flag_variables) flags.push_back(variable(name));
   for (const Argument& argument : request.arguments) append(flags, argument.words);

@@ -32,7 +32,7 @@ std::vector<Argument> apply_nvcc_options(Request& request, const std::vector<nvc
   for (const nvcc::Match& match : options) reader.add(match);
   const NvccLine line = std::move(reader).finish();
 
-  NvccSettings& settings = request.nvcc ? *request.nvcc : request.nvcc.emplace();
+  NvccSettings& settings = request.nvcc_options ? *request.nvcc_options : request.nvcc_options.emplace();
   append(settings.for_compiling, line.settings.for_compiling);
   settings.is_relocatable &= line.settings.is_relocatable;
   settings.device_lto |= line.settings.device_lto;
@@ -106,7 +106,7 @@ SourceOptions options_of_source(const Request& request, const std::string& sourc
   // Some of gcc's flags stand for options of nvcc's, as -ffp-contract=off does.
   std::vector<nvcc::Match> line = nvcc::matches_in(flags_for_cuda(options.request, source).for_nvcc);
   append(line, request.for_cuda_sources);
-  if (request.nvcc) append(line, request.nvcc->all);
+  if (request.nvcc_options) append(line, request.nvcc_options->all);
   const std::vector<Pragma> pragmas = read_pragmas(options.request, source);
   options.has_pragmas = !pragmas.empty();
   options.pragmas = pragmas_in_force(pragmas, options.request, line);
@@ -118,7 +118,7 @@ SourceOptions options_of_source(const Request& request, const std::string& sourc
   }
   const bool names_architectures =
       !options.request.options.architectures.empty() ||
-      (options.request.nvcc && !options.request.nvcc->architecture_flags.empty());
+      (options.request.nvcc_options && !options.request.nvcc_options->architecture_flags.empty());
   if (const Strings names = architectures_in_cmakes_variable(); !names_architectures && !names.empty()) {
     options.given.push_back({.text = "--gpu-arch=" + join(names, ","), .origin = "CUDAARCHS"});
   }

@@ -91,7 +91,7 @@ DeviceLink plan_device_link(const InputReader& reader, const Toolkit& toolkit, c
   const Request& request = reader.inputs().request();
   DeviceLink link = with_stub_for(modules, targets, folder);
   link.why_plain = why_stub_does_not_fit(toolkit, link.stub.machine);
-  if (!link.why_plain.empty() && reader.inputs().is_for_windows)
+  if (!link.why_plain.empty() && !reader.inputs().system->has_plain_device_link)
     throw Error(fmt::format("cannot link device code for Windows, because {}", link.why_plain),
                 {"name another toolkit with --gpu-toolkit=DIR"});
   NvlinkRequest wanted{

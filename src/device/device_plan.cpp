@@ -91,7 +91,7 @@ DevicePlan plan_device_code(const InputReader& reader, const Selection& selectio
                                ? nullptr
                                : &require_toolkit(choice, selection.resolution);
   // With no GPU, nvcc has compiled for its default, and the objects say which that is.
-  if (request.as_nvcc && toolkit != nullptr && is_one_of("native", names) &&
+  if (request.rules.drops_native_without_gpu && toolkit != nullptr && is_one_of("native", names) &&
       installed_architectures(*toolkit).empty())
     std::erase(names, "native");
   const Architectures requested =
@@ -103,7 +103,7 @@ DevicePlan plan_device_code(const InputReader& reader, const Selection& selectio
     for (const auto& [object, position] : find_device_links({reader, selection.resolution}))
       plan.existing_links.push_back({.object = object, .position = position});
     plan.warnings = check_without_device_link(reader, selection);
-  } else if (!request.links_device_code_only()) {
+  } else if (request.product != Product::device_link_object) {
     plan.existing_links = sharing.is_used()
                               ? replace_existing_links(reader, selection)
                               : judge_existing_links(reader, selection, choice, requested, yields);
@@ -156,7 +156,7 @@ DevicePlan plan_device_code(const InputReader& reader, const Selection& selectio
     add_targets(plan.targets, {link.targets, "those of the device link that is already done", {}, {}});
     plan.drops_exported_kernels = true;
   }
-  if (request.links_device_code_only()) {
+  if (request.product == Product::device_link_object) {
     const LinkOptions options = choose_link_options(request, {});
     const bool may_drop_kernels =
         prunes_freely || plan.drops_exported_kernels || options.flags.decides_pruning;

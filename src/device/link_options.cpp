@@ -56,7 +56,8 @@ LinkOptions choose_link_options(const Request& request, std::span<const Object* 
                       .compresses = request.options.compress,
                       .declines_lto = request.lto_wish() == Effect::no_lto};
   // nvcc does no LTO unless it is asked to, be it in an earlier step.
-  if (request.as_nvcc) options.declines_lto = !request.nvcc->device_lto && replaced.empty();
+  if (request.rules.does_lto_only_if_asked)
+    options.declines_lto = !request.nvcc_options->device_lto && replaced.empty();
 
   // nvcc warns of an option that is given two values. The items of lists add up, and the later ones win.
   const Strings& of_line = request.device_link_flags.words;

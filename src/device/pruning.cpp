@@ -53,7 +53,7 @@ bool may_prune(const ResolvedInputs& resolved) {
 
 bool must_prune(const InputReader& reader, const Selection& selection) {
   const Inputs& inputs = reader.inputs();
-  if (inputs.missed_by_nvlink.empty() || inputs.is_for_windows) return false;
+  if (inputs.missed_by_nvlink.empty() || !inputs.system->shares_device_code) return false;
   std::vector<const Object*> objects;
   std::set<std::string_view> defined;
   for (const SelectedModule& module : selection.modules) {

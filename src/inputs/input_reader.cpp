@@ -27,8 +27,9 @@ InputReader InputReader::with_missed_by_nvlink(Strings symbols) && {
 InputReader InputReader::with_default_folders() && {
   search_.reach_everywhere();
   // Only where no object tells the target system is the compiler asked.
-  if (inputs_.machine == 0) inputs_.is_for_windows = probes().host_is_for_windows();
-  if (inputs_.is_for_windows || !is_all_read()) add_items();
+  if (inputs_.machine == 0) inputs_.system = probes().host_is_for_windows() ? &windows_system : &linux_system;
+  // The first pass may have sought libraries under the names that they have on Linux.
+  if (inputs_.system != &linux_system || !is_all_read()) add_items();
   return std::move(*this);
 }
 
@@ -52,7 +53,7 @@ bool InputReader::is_all_read() const {
 void InputReader::add(Input input) {
   if (const Object* object = input.object) {
     if (inputs_.machine == 0 && !object->is_shared()) inputs_.machine = object->machine;
-    if (object->kind == Object::Kind::coff) inputs_.is_for_windows = true;
+    if (object->kind == Object::Kind::coff) inputs_.system = &windows_system;
     if (input.state.is_lazy && object->kind == Object::Kind::elf) {
       if (lazy_group_ == nullptr || inputs_.sequence.back().archive != lazy_group_) {
         lazy_group_ = &files().add_lazy_group();
@@ -95,7 +96,7 @@ Input InputReader::open_named(const LinkItem& item) {
 void InputReader::add_library(const std::string& name, const InputState& state,
                               std::optional<WordRange> words) {
   const auto path =
-      search_.find(name, state.prefer_static, inputs_.is_for_windows,
+      search_.find(name, state.prefer_static, *inputs_.system,
                    [&](const std::string& candidate) { return inputs_.is_compatible(candidate); });
   const auto toolkit_library = toolkit_library_name(name.substr(name.starts_with(':') ? 1 : 0));
   if (!path) {
@@ -104,8 +105,9 @@ void InputReader::add_library(const std::string& name, const InputState& state,
   }
   add_file(*path, state, words);
   if (inputs_.sequence.empty() || inputs_.sequence.back().name != *path) return;
-  // nvcc looks in its own folders before the system's, whatever the library.
-  const bool may_be_in_toolkit = !inputs_.sequence.back().toolkit_library.empty() || request().as_nvcc;
+
+  const bool may_be_in_toolkit =
+      !inputs_.sequence.back().toolkit_library.empty() || request().rules.seeks_any_library_in_toolkit;
   if (may_be_in_toolkit && !search_.is_in_users_folder(*path)) inputs_.sequence.back().unplaced = name;
 }
 
@@ -122,7 +124,8 @@ void InputReader::add_opened(Input input, const InputState& state, std::optional
   input.state = state;
   input.words = words;
   // `-dlink` does not see the host code that will use an archive, so like nvcc it takes every member.
-  input.state.whole_archive |= request().links_device_code_only() && input.toolkit_library.empty();
+  input.state.whole_archive |=
+      request().product == Product::device_link_object && input.toolkit_library.empty();
   add(std::move(input));
 }
 
@@ -187,8 +190,7 @@ const Object* InputReader::first_definer(SymbolId symbol) const {
 }
 
 bool InputReader::default_libraries_define(SymbolId symbol) const {
-  Strings names = {"libc.so.6", "libm.so.6", "libc_nonshared.a"};
-  if (inputs_.is_for_windows) names = {"libmingw32.a", "libmingwex.a", "libmsvcrt.a", "libkernel32.a"};
+  Strings names = inputs_.system->c_library_files();
   if (probes().host_adds_library("stdc++")) names.emplace_back("libstdc++.so");
   if (probes().host_adds_library("gfortran")) names.emplace_back("libgfortran.so");
   return std::ranges::any_of(names, [&](const std::string& name) {

@@ -9,8 +9,10 @@ namespace gpu_ld {
 std::string Inputs::output() const {
   const std::string& named = request().link.output.empty() ? script_output_ : request().link.output;
   if (named.empty())
-    return request().links_device_code_only() ? "a_dlink.o" : is_for_windows ? "a.exe" : "a.out";
-  return is_for_windows && !contains(file_name_of(named), ".") ? named + ".exe" : named;
+    return std::string(request().product == Product::device_link_object ? "a_dlink.o"
+                                                                        : system->default_output);
+  if (contains(file_name_of(named), ".")) return named;
+  return named + std::string(system->output_suffix);
 }
 
 bool Inputs::is_compatible(const std::string& path) const {

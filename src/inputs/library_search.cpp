@@ -6,15 +6,9 @@
 namespace gpu_ld {
 namespace {
 
-Strings file_names(const std::string& name, bool prefer_static, bool for_windows) {
+Strings file_names(const std::string& name, bool prefer_static, const TargetSystem& system) {
   if (name.starts_with(':')) return {name.substr(1)};
-  const std::string lib = "lib" + name;
-  if (for_windows && prefer_static) return {lib + ".a", name + ".lib"};
-  if (for_windows) {
-    return {lib + ".dll.a", name + ".dll.a", lib + ".a",   name + ".lib",
-            lib + ".lib",   lib + ".dll",    name + ".dll"};
-  }
-  return prefer_static ? Strings{lib + ".a"} : Strings{lib + ".so", lib + ".a"};
+  return system.library_files(name, prefer_static);
 }
 
 }  // namespace
@@ -28,7 +22,7 @@ bool LibrarySearch::is_surely_of_libc(const std::string& name) const {
   Strings folders = folders_in_variable("LIBRARY_PATH");
   append(folders, link_->linker_folders);
   append(folders, script_folders_);
-  return !gpu_ld::find_file(folders, file_names(name, false, false));
+  return !gpu_ld::find_file(folders, file_names(name, false, linux_system));
 }
 
 std::string LibrarySearch::in_sysroot(const std::string& path) const {
@@ -82,9 +76,10 @@ std::optional<std::string> LibrarySearch::find_any(const Strings& names, const I
   return look_in(folders);
 }
 
-std::optional<std::string> LibrarySearch::find(const std::string& name, bool prefer_static, bool for_windows,
+std::optional<std::string> LibrarySearch::find(const std::string& name, bool prefer_static,
+                                               const TargetSystem& system,
                                                const IsCompatible& is_compatible) const {
-  return find_any(file_names(name, prefer_static, for_windows), is_compatible, !is_surely_of_libc(name));
+  return find_any(file_names(name, prefer_static, system), is_compatible, !is_surely_of_libc(name));
 }
 
 std::optional<std::string> LibrarySearch::find_file(const std::string& name) const {

@@ -24,7 +24,8 @@ InputReader InputReader::with_opaque_ones(Depth depth) && {
     if (inputs_.machine == 0 && !input.object->is_shared()) inputs_.machine = input.object->machine;
   }
   // -dlink writes an object even if it has no input of its own to take the processor from.
-  if (inputs_.machine == 0 && request().links_device_code_only()) inputs_.machine = machine_of_host();
+  if (inputs_.machine == 0 && request().product == Product::device_link_object)
+    inputs_.machine = machine_of_host();
   for (Input& input : inputs_.sequence) {
     if (input.object != nullptr && input.object->kind == Object::Kind::device_file)
       input.object = &as_module(*input.object);
@@ -69,7 +70,7 @@ const Object& InputReader::learn(const Input& input) const {
 }
 
 std::uint16_t InputReader::machine_of_host() const {
-  if (inputs_.is_for_windows) return coff::machine_x64;
+  if (const auto& only = inputs_.system->only_device_link_machine) return *only;
   return probes().machine().starts_with("aarch64") ? EM_AARCH64 : EM_X86_64;
 }
 
@@ -168,7 +169,7 @@ TraceRequest InputReader::trace_request() const {
       // In the trial as in the real link, no module may pull an old device link from an archive, and through
       // it modules that nothing needs.
       if (name.starts_with(cuda::register_prefix) &&
-          (!inputs_.is_for_windows || inputs_.machine == coff::machine_x64))
+          inputs_.system->can_link_device_code_for(inputs_.machine))
         trace.predefined.emplace_back(name);
     }
   }

@@ -59,38 +59,49 @@ Strings c_libraries(const ResolvedInputs& resolved) {
   return libraries;
 }
 
+// The state that the user's arguments leave in force must not apply to our files, and must return after them.
+Strings flags_for_elf(const ResolvedInputs& resolved, const std::vector<Library>& libraries, Strings files) {
+  const Request& request = resolved.context.request;
+  if (request.is_final() && !libraries.empty()) {
+    files.emplace_back("-Wl,--as-needed");
+    append(files, c_libraries(resolved));
+  }
+  if (files.empty()) return {};
+
+  std::string state = "-Wl,--push-state,--no-whole-archive";
+  // Only GNU ld would keep an as-needed library for the sake of another shared library.
+  if (request.is_final() && std::ranges::any_of(libraries, &Library::is_shared_file))
+    state += ",--no-as-needed";
+  if (request.is_final() && !request.is_static()) state += ",-Bdynamic";
+  Strings flags = {state};
+  append(flags, files);
+  flags.emplace_back("-Wl,--pop-state");
+  return flags;
+}
+
+// For Windows, lld 14 cannot save a state. So --whole-archive is ended for good, which the compiler's own
+// libraries want too.
+Strings flags_for_coff(const Inputs& inputs, Strings files) {
+  const auto is_whole = [](const Input& input) { return input.state.whole_archive; };
+  if (!files.empty() && std::ranges::any_of(inputs.sequence, is_whole))
+    files.insert(files.begin(), "-Wl,--no-whole-archive");
+  return files;
+}
+
 }  // namespace
 
 Strings library_flags(const ResolvedInputs& resolved, const std::vector<Library>& libraries,
                       bool files_to_linker) {
-  const Inputs& inputs = resolved.inputs;
-  const bool is_partial = !inputs.request().is_final();
-  const bool is_final_elf = !is_partial && !inputs.is_for_windows;
   Strings files;
   for (const Library& library : libraries) {
     if (!library.is_added) continue;
     append(files, library.path.empty() ? library.flags : file_argument(library.path, files_to_linker));
   }
-  if (is_final_elf && !libraries.empty()) {
-    files.emplace_back("-Wl,--as-needed");
-    append(files, c_libraries(resolved));
-  }
-
   Strings flags = folder_flags(libraries);
-  if (inputs.is_for_windows && !files.empty()) {
-    // For Windows, lld 14 cannot save a state. The compiler's own libraries want this one too.
-    const auto is_whole = [](const Input& input) { return input.state.whole_archive; };
-    if (std::ranges::any_of(inputs.sequence, is_whole)) flags.emplace_back("-Wl,--no-whole-archive");
-    append(flags, files);
-  } else if (!files.empty()) {
-    // The state that the user's arguments leave in force must not apply to ours, and must return after them.
-    std::string state = "-Wl,--push-state,--no-whole-archive";
-    // Only GNU ld would keep an as-needed library for the sake of another shared library.
-    if (is_final_elf && std::ranges::any_of(libraries, &Library::is_shared_file)) state += ",--no-as-needed";
-    if (!is_partial && !inputs.request().is_static()) state += ",-Bdynamic";
-    flags.push_back(state);
-    append(flags, files);
-    flags.emplace_back("-Wl,--pop-state");
+  if (resolved.inputs.system->format == TargetSystem::Format::coff) {
+    append(flags, flags_for_coff(resolved.inputs, std::move(files)));
+  } else {
+    append(flags, flags_for_elf(resolved, libraries, std::move(files)));
   }
   return flags;
 }

@@ -53,7 +53,7 @@ Strings libstdcxx_flags(const InputReader& reader) {
   if (request.has(Effect::static_libstdcxx)) return {"-l:libstdc++.a"};
   // As g++ does. Left to gcc, libgcc_s is as-needed, for which GNU ld copies its whole symbol table.
   const bool has_shared_libgcc =
-      request.has_default_libraries() && !request.is_static() && !reader.inputs().is_for_windows &&
+      request.has_default_libraries() && !request.is_static() && reader.inputs().system->adds_shared_libgcc &&
       !reader.context().probes.host_is_clang() && !request.has(Effect::static_libgcc);
   return has_shared_libgcc ? Strings{"-lstdc++", "-lgcc_s"} : Strings{"-lstdc++"};
 }
@@ -106,7 +106,7 @@ bool needs_compilers_runtime(const ResolvedInputs& resolved) {
     if (!resolved.resolution[symbol].has_static_user()) continue;
     const std::string_view name = resolved.inputs.name_of(symbol);
     if (name.starts_with("GOACC_") || is_hpc_sdk_symbol(name)) return true;
-    if (resolved.inputs.request().nvcc && is_cxx_runtime_symbol(name)) return true;
+    if (resolved.inputs.request().rules.expects_cxx_library && is_cxx_runtime_symbol(name)) return true;
   }
   return false;
 }

@@ -1,10 +1,9 @@
 #include "gpu_ld/libraries/libraries.hpp"
 
-#include "gpu_ld/libraries/import_libraries.hpp"
 #include "gpu_ld/libraries/language_runtimes.hpp"
 #include "gpu_ld/libraries/missing.hpp"
 #include "gpu_ld/libraries/toolkit_files.hpp"
-#include "gpu_ld/select/device_needs.hpp"
+#include "gpu_ld/libraries/windows_libraries.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -24,55 +23,36 @@ class Chooser {
   }
 
   Libraries choose() && {
-    if (inputs_.is_for_windows) check_windows_link(resolved_);
     if (request_.is_final()) {
       needs_ = find_needs(resolved_);
-      if (inputs_.is_for_windows) add_needs_of_stub();
+
       if (result_.concern != Concern::cuda) result_.concern = std::max(result_.concern, concern_of_needs());
       if (result_.concern == Concern::cuda) add_what_is_missing();
     } else if (request_.options.seal) {
       supply_named_libraries();
     }
-    if (is_settled()) inputs_.is_for_windows ? finish_for_windows() : finish();
+    if (is_settled()) finish();
     return std::move(result_);
   }
 
  private:
   bool is_settled() const { return result_.demands.empty(); }
 
-  // A module with no kernel calls only the stub.
-  void add_needs_of_stub() {
-    const Object* module = first_with_modules(resolution_);
-    const SymbolId symbol = inputs_.symbol("__cudaRegisterFatBinary");
-    const Object* definer = resolution_[symbol].definer;
-    if (module != nullptr && (definer == nullptr || static_toolkit_library_of(definer)))
-      needs_.push_back({symbol, family_of_symbol(inputs_.name_of(symbol)), module});
-    if (request_.options.cudart == Cudart::none)
-      std::erase_if(needs_, [](const Need& need) { return need.family->is_runtime(); });
-  }
-
   // A name that merely looks like the toolkit's does not make a CUDA link; one that the toolkit defines does.
   Concern concern_of_needs() {
     const auto is_in_toolkit = [&](Need need) {
       need.prefers_static = request_.is_static() || need.family->is_runtime();
-      return library_for(need, libraries_of(*need.family)).has_value();
+      return library_for(need, need.family->names()).has_value();
     };
     const bool shares_code = !of_libraries_.with_code.empty() || !of_libraries_.joined.empty();
     if (shares_code || is_plainly_cuda(resolved_) || std::ranges::any_of(needs_, is_in_toolkit) ||
         !driver_stubs().empty())
       return Concern::cuda;
-    const bool is_doubtful = !needs_.empty() || (!inputs_.is_for_windows && lacks_toolkit_library(inputs_));
+    const bool is_doubtful = !needs_.empty() || lacks_toolkit_library(inputs_);
     return is_doubtful ? Concern::possible : Concern::none;
   }
 
-  Strings libraries_of(const Family& family) const {
-    return inputs_.is_for_windows && !family.on_windows.empty() ? split(family.on_windows, " ")
-                                                                : family.names();
-  }
-
   std::optional<std::string> locate(const std::string& library, const Need& need) {
-    if (inputs_.is_for_windows)
-      return locate_import_library(resolved_.reader, choice_.toolkit, library, need);
     if (const Input* input = named_library(inputs_, library)) return input->name;
     if (auto sibling = locate_sibling(inputs_, need.user, library)) return sibling;
     const auto [place, is_new] = located_.try_emplace({library, need.prefers_static});
@@ -88,13 +68,7 @@ class Chooser {
     for (const std::string& name : candidates) {
       const auto path = locate(name, need);
       if (!path) continue;
-      const Input file = inputs_.open(*path);
-      if (!file.defines(need.symbol)) continue;
-      return Library{.name = name,
-                     .path = *path,
-                     .reason = resolution_.why_needed(need.symbol, inputs_.symbols()),
-                     .is_shared = file.archive == nullptr,
-                     .for_symbol = need.symbol};
+      if (auto library = library_that_serves(resolved_, need, name, *path)) return library;
     }
     return std::nullopt;
   }
@@ -110,28 +84,19 @@ class Chooser {
     if (!is_settled() || std::ranges::any_of(result_.chosen, was_tried)) return;
     auto library = library_for(need, candidates);
     if (!library) return;
-    if (inputs_.is_for_windows) return list_once(fit_for_mingw(resolved_, *library), library->path);
+
     if (named_library(inputs_, library->name) != nullptr)
       library->reason += ", and the line names it too early";
     add(std::move(*library));
   }
 
-  // An import library needs nothing in turn, so it takes no further round. Its DLL can take its place.
-  void list_once(std::optional<Library> library, const std::string& import_library) {
-    if (!library) return;
-    const auto listed = std::ranges::find(result_.chosen, library->name, &Library::name);
-    if (listed == result_.chosen.end()) return result_.chosen.push_back(std::move(*library));
-    if (library->path != import_library) *listed = std::move(*library);
-  }
-
   void add_for_needs() {
     // cudart is `add_runtime`'s to add, unless the line names it too early.
-    const bool adds_runtime =
-        inputs_.is_for_windows || (result_.has_runtime && named_library(inputs_, "cudart") != nullptr);
+    const bool adds_runtime = result_.has_runtime && named_library(inputs_, "cudart") != nullptr;
     for (const Need& need : needs_) {
-      if (adds_runtime || !need.family->is_runtime()) add_for(need, libraries_of(*need.family));
+      if (adds_runtime || !need.family->is_runtime()) add_for(need, need.family->names());
     }
-    if (inputs_.is_for_windows) return;
+
     // Static libraries also call each other under names that follow no pattern.
     for (const SymbolId symbol : resolution_.undefined()) {
       const Object* user = resolution_[symbol].user;
@@ -153,7 +118,6 @@ class Chooser {
   }
 
   void supply_named_libraries() {
-    if (inputs_.is_for_windows) return;
     for (std::size_t position = 0; choice_.toolkit && position < inputs_.sequence.size(); ++position) {
       if (auto library =
               supply_from_toolkit(resolved_.reader, *choice_.toolkit, inputs_.sequence[position])) {
@@ -165,8 +129,9 @@ class Chooser {
   void add_what_is_missing() {
     supply_named_libraries();
     add_for_needs();
-    if (inputs_.is_for_windows) add_device_runtime_for_windows();
-    if (!is_settled() || inputs_.is_for_windows || std::exchange(result_.has_runtime, true)) return;
+
+    if (!is_settled() || result_.has_runtime) return;
+    result_.has_runtime = true;
     for (Library& stub : driver_stubs()) {
       const auto is_added = [&](const Library& library) {
         return library.is_added && library.name == stub.name;
@@ -179,22 +144,6 @@ class Chooser {
     if (choice_.toolkit) result_.runtime_version = {choice_.toolkit->version.major};
     if (const Input* named = named_library(inputs_, "cudart")) return keep_runtime(*named);
     if (request_.options.cudart != Cudart::none) add_runtime(require_toolkit(choice_, resolution_));
-  }
-
-  void add_device_runtime_for_windows() {
-    const auto is_it = [](const Input& input) { return input.toolkit_library == "cudadevrt"; };
-    const auto named = std::ranges::find_if(inputs_.sequence, is_it);
-    const bool is_named = named != inputs_.sequence.end();
-    const Object* user = is_named && !named->is_missing() ? nullptr : user_of_device_runtime(resolution_);
-    if (first_with_modules(resolution_) == nullptr || (user == nullptr && !(is_named && named->is_missing())))
-      return;
-    const auto path = locate_import_library(resolved_.reader, choice_.toolkit, "cudadevrt",
-                                            {.user = first_with_modules(resolution_)});
-    if (!path) return;
-    Library library = Library::device_runtime(*path);
-    if (!is_named) return add(std::move(library));
-    library.replaces = named->words;
-    add(std::move(library), named - inputs_.sequence.begin());
   }
 
   void keep_runtime(const Input& named) {
@@ -268,14 +217,6 @@ class Chooser {
     note_runtime_in_use();
   }
 
-  // cudadevrt calls the runtime, so it goes first.
-  void finish_for_windows() {
-    const auto runtime = std::ranges::find(result_.chosen, "cudadevrt", &Library::name);
-    if (runtime != result_.chosen.end()) std::rotate(result_.chosen.begin(), runtime, runtime + 1);
-    if (request_.is_final() && first_with_modules(resolution_) != nullptr)
-      append(result_.chosen, language_runtimes(resolved_));
-  }
-
   // The runtime that serves the output need not be the toolkit's: the line may name one, a folder of the line
   // may hold one, and one in a sealed object comes before ours.
   void note_runtime_in_use() {
@@ -306,6 +247,8 @@ class Chooser {
 
 Libraries choose_libraries(const ResolvedInputs& resolved, const ToolkitChoice& choice,
                            const LibraryNeeds& of_libraries, Libraries so_far) {
+  if (resolved.inputs.system->uses_import_libraries)
+    return choose_windows_libraries(resolved, choice, std::move(so_far));
   return Chooser(resolved, choice, of_libraries, std::move(so_far)).choose();
 }
 

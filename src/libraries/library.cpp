@@ -34,7 +34,7 @@ std::vector<Need> find_needs(const ResolvedInputs& resolved) {
   std::vector<Need> needs;
   for (SymbolId symbol = 0; symbol < resolved.resolution.states.size(); ++symbol) {
     const Resolution::State& state = resolved.resolution.states[symbol];
-    if (inputs.is_for_windows ? state.user == nullptr : !state.is_undefined()) continue;
+    if (inputs.system->uses_import_libraries ? state.user == nullptr : !state.is_undefined()) continue;
     const Family* family = family_of_symbol(coff::undecorated(inputs.name_of(symbol), inputs.machine));
     if (family == nullptr) continue;
     if (state.definer != nullptr && state.definer->toolkit_library.empty()) continue;
@@ -50,6 +50,17 @@ std::vector<Need> find_needs(const ResolvedInputs& resolved) {
     for (Need& other : needs) other.prefers_static |= other.family == need.family;
   }
   return needs;
+}
+
+std::optional<Library> library_that_serves(const ResolvedInputs& resolved, const Need& need,
+                                           const std::string& name, const std::string& path) {
+  const Input file = resolved.inputs.open(path);
+  if (!file.defines(need.symbol)) return std::nullopt;
+  return Library{.name = name,
+                 .path = path,
+                 .reason = resolved.resolution.why_needed(need.symbol, resolved.inputs.symbols()),
+                 .is_shared = file.archive == nullptr,
+                 .for_symbol = need.symbol};
 }
 
 std::optional<std::string> static_toolkit_library_of(const Object* object) {
@@ -74,14 +85,17 @@ bool lacks_toolkit_library(const Inputs& inputs) {
 
 bool is_plainly_cuda(const ResolvedInputs& resolved) {
   const Inputs& inputs = resolved.inputs;
-  if (inputs.is_for_windows) return first_with_modules(resolved.resolution) != nullptr;
+  if (inputs.system->uses_import_libraries) return first_with_modules(resolved.resolution) != nullptr;
   // nvcc would find any library that lies in the toolkit's folders.
   const auto is_not_found = [&](const Input& input) {
     return input.is_missing() && !resolved.reader.search().is_surely_of_libc(input.name);
   };
-  if (inputs.request().as_nvcc && std::ranges::any_of(inputs.sequence, is_not_found)) return true;
+  if (inputs.request().rules.seeks_any_library_in_toolkit &&
+      std::ranges::any_of(inputs.sequence, is_not_found))
+    return true;
   return first_with_cuda(resolved.resolution) != nullptr ||
-         (inputs.request().nvcc && lacks_toolkit_library(inputs)) || uses_named_library(resolved);
+         (inputs.request().rules.expects_toolkit && lacks_toolkit_library(inputs)) ||
+         uses_named_library(resolved);
 }
 
 }  // namespace gpu_ld

@@ -2,7 +2,6 @@
 
 #include "gpu_ld/libraries/library.hpp"
 #include "gpu_ld/support/hash.hpp"
-#include "gpu_ld/support/system.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -105,7 +104,7 @@ bool wants_toolkit(const ResolvedInputs& resolved) {
   const Inputs& inputs = resolved.inputs;
   const Request& request = inputs.request();
   // From Linux, the import libraries are in another toolkit than the one that we can run.
-  if (inputs.is_for_windows && !runs_on_windows)
+  if (inputs.system->needs_second_toolkit)
     return request.has_device_link() && first_with_modules(resolved.resolution) != nullptr;
   if (request.is_final()) return is_plainly_cuda(resolved) || !find_needs(resolved).empty();
   return request.has_device_link() && (first_with_modules(resolved.resolution) != nullptr ||
@@ -116,8 +115,8 @@ ToolkitChoice choose_toolkit(const ResolvedInputs& resolved, const std::vector<c
   const Inputs& inputs = resolved.inputs;
   std::vector<Build> builds = read_builds(resolved, lenders);
   ToolkitRequest wanted{inputs.request().options.toolkit, inputs.machine_name()};
-  if (inputs.is_for_windows && !runs_on_windows && !has_nvcc(wanted.folder)) wanted.folder.clear();
-  if (const auto& nvcc = inputs.request().real_nvcc) wanted.first_nvcc = nvcc->program;
+  if (inputs.system->needs_second_toolkit && !has_nvcc(wanted.folder)) wanted.folder.clear();
+  if (const auto& nvcc = inputs.request().underlying_nvcc) wanted.first_nvcc = nvcc->program;
   for (const Build& build : builds) wanted.objects = std::max(wanted.objects, std::optional(build.version));
   // Headers suit any runtime of their major version.
   for (const Taken& taken : resolved.resolution.taken) {
@@ -131,8 +130,8 @@ ToolkitChoice choose_toolkit(const ResolvedInputs& resolved, const std::vector<c
     if (!input.toolkit_library.empty() && is_file(input.name)) wanted.named_libraries.push_back(input.name);
   }
   std::optional<Toolkit> toolkit = resolved.context.probes.find_toolkit(wanted);
-  // nvcc finds the runtime with -l, so for gpu-nvcc the line's folders come first.
-  if (toolkit && inputs.request().as_nvcc) {
+
+  if (toolkit && inputs.request().rules.seeks_runtime_in_line_folders) {
     const Strings& folders = inputs.request().link.driver_folders;
     toolkit->library_folders.insert(toolkit->library_folders.begin(), folders.begin(), folders.end());
   }

@@ -27,7 +27,7 @@ bool takes_the_place_of(const InputReader& reader, const Toolkit& toolkit, const
     return std::ranges::any_of(folders_of_nvcc(toolkit, reader.context().answers).libraries, holds_it);
   }
   // NCCL and cuDNN have releases of their own, so the system's copy is as good as any.
-  return reader.inputs().request().nvcc || !ships_apart_from_toolkit(found.toolkit_library);
+  return reader.inputs().request().rules.expects_toolkit || !ships_apart_from_toolkit(found.toolkit_library);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ std::string key_of_all_code(const Link& link, const DevicePlan& device) {
 
 Strings cuda_within_reach(const Link& link) {
   const Request& request = link.request();
-  if (!request.is_final() || link.inputs().is_for_windows) return {};
+  if (!request.is_final() || link.inputs().system->format != TargetSystem::Format::elf) return {};
   // In a program, code from `nvcc -c` without its runtime is an error of the linker's. A library may leave
   // that undefined, so there it is worth reading the members, and a script may name any file.
   const bool is_library = request.makes_shared_library();

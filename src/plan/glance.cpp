@@ -88,7 +88,7 @@ Glance glance_at(const Context& context) {
   const Request& request = context.request;
   if (request.mode == Mode::compile && !request.has_cuda_sources()) return {};
   Glance glance{.pipes = pipes_of(request)};
-  if (request.has_cuda_sources() || request.nvcc || request.has(Effect::openacc) ||
+  if (request.has_cuda_sources() || request.rules.expects_toolkit || request.has(Effect::openacc) ||
       request.options.explain != Explain::no)
     return glance;
   try {
@@ -106,6 +106,12 @@ bool points_to_cuda(const Glance& glance, const Finished& host) try {
   return host.signal == 0 && (mentions_cuda(glance, host.errors) || may_hide_cuda(glance));
 } catch (const std::bad_alloc&) {
   return false;
+}
+
+Error pipes_were_used_up(const Glance& glance) {
+  return Error(fmt::format("this link turned out to need CUDA, but {} cannot be read a second time",
+                           listing(glance.pipes)),
+               {"use a regular file, or name -lcudart so that gpu-ld knows from the start"});
 }
 
 Request with_pipes_copied(Request request, const Strings& pipes, Workspace& workspace) {

@@ -45,6 +45,13 @@ void report_failure(const Outcome& outcome) {
   }
 }
 
+void report_failure(const Outcome& outcome, const CompilePlan& compiles) {
+  report_failure(outcome);
+  if (!compiles.nvcc_host || compiles.nvcc_host->is_accepted) return;
+  log::error({compiles.nvcc_host->reason,
+              {"install an older g++, such as Debian's g++-12, or name one with NVCC_CCBIN"}});
+}
+
 void report_failure(const Outcome& outcome, const Link& link, const CompiledSources& compiled) {
   constexpr std::size_t most = 8;
   std::vector<Message> causes;

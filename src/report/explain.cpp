@@ -94,7 +94,8 @@ std::vector<GivenOption> options_in_force(const Request& request, const CompileP
   for (const GivenOption& option : request.options.given) {
     if (!starts_with_any(option.text, {"--explain", "--gpu-explain-to"})) options.push_back(option);
   }
-  for (const nvcc::Match& match : request.nvcc ? request.nvcc->all : std::vector<nvcc::Match>{}) {
+  for (const nvcc::Match& match :
+       request.nvcc_options ? request.nvcc_options->all : std::vector<nvcc::Match>{}) {
     // gcc's own, such as -o and -I, show in the commands.
     if (match.option->use != nvcc::Use::host)
       options.push_back({.text = join(match.words, " "), .origin = the_command_line});

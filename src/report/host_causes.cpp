@@ -28,7 +28,7 @@ class Finder {
     }
     find_mangled_callers();
     find_misjudged_members();
-    if (inputs_.is_for_windows) {
+    if (inputs_.system->uses_import_libraries) {
       find_missing_import_library();
       find_missing_msvc_parts();
     } else if (causes_.empty()) {

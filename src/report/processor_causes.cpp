@@ -39,7 +39,7 @@ std::vector<const Object*> candidates(const ResolvedInputs& resolved) {
       objects.push_back(input.object);
     // We do not search everywhere for C's own libraries, so the linker may well have found a better one.
     if (!input.is_missing() || is_c_runtime_library(input.name)) continue;
-    const auto path = resolved.reader.search().find(input.name, input.state.prefer_static, false,
+    const auto path = resolved.reader.search().find(input.name, input.state.prefer_static, linux_system,
                                                     [](const std::string&) { return true; });
     if (!path) continue;
     const Input skipped = inputs.open(*path);
@@ -52,7 +52,8 @@ std::vector<const Object*> candidates(const ResolvedInputs& resolved) {
 
 std::vector<Message> causes_in_processors(const ResolvedInputs& resolved) {
   // With -m32 the compiler still tells its usual target.
-  if (resolved.inputs.is_for_windows || is_one_of("-m32", resolved.inputs.request().target_flags()))
+  if (resolved.inputs.system->format != TargetSystem::Format::elf ||
+      is_one_of("-m32", resolved.inputs.request().target_flags()))
     return {};
   const std::string triple(trim(resolved.context.probes.machine()));
   const auto* ours = std::ranges::find_if(

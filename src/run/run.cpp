@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "gpu_ld/job/runner.hpp"
+#include "gpu_ld/plan/host_link.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/log.hpp"
 #include "gpu_ld/support/watch.hpp"
@@ -74,6 +75,12 @@ void deliver(const Delivery& delivery, const Compile& compile, Answers& answers)
 
 }  // namespace
 
+int exit_status_of(const Outcome& outcome, const Request& request) {
+  // nvlink reports an undefined symbol as 255, which tells xargs to stop and looks like a signal to a shell.
+  const bool is_255_of_nvlink = (outcome.status & 0xff) == 255 && outcome.tool == Outcome::Tool::nvlink;
+  return is_255_of_nvlink && !request.rules.keeps_status_of_nvlink ? 1 : outcome.status;
+}
+
 Outcome run_compiles(const CompilePlan& plan, const Options& options, Answers& answers) {
   if (plan.compiles.empty()) return {};
   for (const Message& warning : plan.warnings) log::warning(warning);
@@ -106,15 +113,15 @@ Attempt attempt_as_typed(const Context& context, const std::string& output) {
 
 Outcome run_link(const Plan& plan, const Request& request, Workspace& workspace,
                  std::optional<Attempt> attempt) {
-  if (!is_as_typed(plan.kind)) attempt.reset();
+  if (!plan.is_as_typed()) attempt.reset();
   FileGuard guard = attempt ? std::move(attempt->output) : FileGuard(plan.output);
   if (plan.size) check_size(*plan.size, plan.device.links);
   const Job& job = plan.host_link;
   Outcome outcome = outcome_of(job.steps.front(), attempt ? attempt->finished : run_only_step(job),
                                Outcome::Tool::host_linker, job.stand_ins);
-  if (!is_as_typed(plan.kind))
+  if (!plan.is_as_typed())
     clean_dependency_file(request.link.dependency_file, job.stand_ins, workspace.folder());
-  if (outcome.failed() && is_as_typed(plan.kind)) guard.keep();
+  if (outcome.failed() && plan.is_as_typed()) guard.keep();
   if (outcome.failed()) return outcome;
   // An a.out that the link did not write is somebody else's: a spec file may have named another output.
   if (request.link.output.empty() && !guard.is_written()) return outcome;
@@ -125,7 +132,7 @@ Outcome run_link(const Plan& plan, const Request& request, Workspace& workspace,
     if (outcome.failed()) return outcome;
     write_file(plan.output, MappedFile::require(plan.seal->sealed).bytes());
   }
-  if (!is_as_typed(plan.kind)) require_unchanged_inputs();
+  if (!plan.is_as_typed()) require_unchanged_inputs();
   finish_output(plan, request.options);
   guard.keep();
   return outcome;

@@ -21,7 +21,7 @@ bool would_replace_a_host_function(const ResolvedInputs& resolved, const Object&
 }  // namespace
 
 bool takes_every_module(const Request& request) {
-  return request.as_nvcc && request.has_device_link() && !request.skips_device_link();
+  return request.rules.takes_every_module && request.has_device_link() && !request.skips_device_link();
 }
 
 std::vector<DeviceLinkOnLine> find_device_links(const ResolvedInputs& resolved) {

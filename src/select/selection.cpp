@@ -2,7 +2,6 @@
 
 #include <unordered_set>
 
-#include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/select/device_needs.hpp"
 #include "gpu_ld/select/host_meaning.hpp"
 #include "gpu_ld/select/listed_members.hpp"
@@ -29,18 +28,17 @@ class Demander {
       }
       if (taken.for_symbol && taken.object->is_replaced) copy(*taken.object);
     }
-    if (inputs_.is_for_windows && inputs_.machine != coff::machine_x64)
-      return std::move(new_);  // No device link.
+    if (!inputs_.system->can_link_device_code_for(inputs_.machine)) return std::move(new_);
     if (for_host) keep_bindings_of(*for_host);
     if (new_.empty()) search_earlier_archives();
-    if (new_.empty() && inputs_.request().options.extern_c && !inputs_.is_for_windows) bind_c_names();
-    if (new_.empty() && !inputs_.request().links_device_code_only()) {
+    if (new_.empty() && inputs_.request().options.extern_c && inputs_.system->binds_c_names) bind_c_names();
+    if (new_.empty() && inputs_.request().product != Product::device_link_object) {
       take_listed_members();
       keep_order_of_members();
     }
     if (!new_.empty() || inputs_.request().skips_device_link()) return std::move(new_);
     new_.is_for_device = true;
-    if (inputs_.is_for_windows) take_device_runtime();
+    if (inputs_.system->selects_device_runtime) take_device_runtime();
     for (const auto& [member, position, reason] : find_device_needs(resolved_, so_far_)) {
       new_.places.try_emplace(member, Demands::Place{position, reason});
       take_module(*member);
@@ -183,7 +181,8 @@ class Demander {
       for (const Archive::Entry& entry : input.archive->index()) {
         const Resolution::State state = resolution_[entry.symbol];
         if (!state.is_undefined() || state.user == nullptr) continue;
-        if (!inputs_.request().nvcc && input.archive->involvement() != Archive::Involvement::holds_cuda)
+        if (!inputs_.request().rules.searches_earlier_archives &&
+            input.archive->involvement() != Archive::Involvement::holds_cuda)
           break;
         if (!resolved_.reader.default_libraries_define(entry.symbol)) force(entry.symbol);
       }

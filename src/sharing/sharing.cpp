@@ -304,7 +304,7 @@ LibraryNeeds Sharing::needs() const {
 Sharing plan_sharing(const ResolvedInputs& resolved,
                      const std::function<bool(const std::string& kernel)>& may_be_dropped) {
   const Request& request = resolved.inputs.request();
-  if (resolved.inputs.is_for_windows || (!request.is_final() && !request.has_device_link())) return {};
+  if (!resolved.inputs.system->shares_device_code || !request.has_device_link()) return {};
   Sharing result{shared_libraries_of(resolved)};
   if (request.skips_device_link()) return result;
 

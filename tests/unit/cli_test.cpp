@@ -290,7 +290,7 @@ using NvccLines = InScratch;
 
 TEST_F(NvccLines, NeedAnOptionThatOnlyNvccKnows) {
   for (const char* text : {"-Xlinker a,b", "-G -t4 -m64", "-arch x86_64", "-o -dlink", "-time"}) {
-    EXPECT_FALSE(line(text).nvcc) << text;
+    EXPECT_FALSE(line(text).nvcc_options) << text;
   }
   EXPECT_EQ(host_line("-dlto -Xlinker a,b -lc,d -L=e"), "-Xlinker a -Xlinker b -lc -ld -Le");
 }

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "gpu_ld/plan/link.hpp"
+#include "gpu_ld/plan/plan.hpp"
 #include "helpers.hpp"
 
 namespace gpu_ld::test {

@@ -7,14 +7,14 @@
 
 namespace gpu_ld {
 
-struct NvccsPart {
+struct GpuNvccLine {
   std::string why_left;                    // If set, the whole line is nvcc's to run.
   Strings line;                            // As typed, less our own options.
   std::vector<nvcc::Match> typed_options;  // Those of the line and its options files.
   Strings for_sources;  // Else the options for each source of the link, those of the variables included.
 };
 
-std::pair<NvccLine, NvccsPart> read_gpu_nvcc_line(const Strings& words);
+std::pair<NvccLine, GpuNvccLine> read_gpu_nvcc_line(const Strings& words);
 
 // "gpu-nvcc", "/usr/local/cuda/bin/nvcc"
 bool is_nvccs_name(std::string_view program);

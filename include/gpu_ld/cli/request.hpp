@@ -6,6 +6,7 @@
 #include "gpu_ld/cli/ghc_line.hpp"
 #include "gpu_ld/cli/gpu_nvcc.hpp"
 #include "gpu_ld/cli/link_line.hpp"
+#include "gpu_ld/cli/link_rules.hpp"
 #include "gpu_ld/cli/response_files.hpp"
 
 namespace gpu_ld {
@@ -17,10 +18,27 @@ enum class Mode {
   version,
 };
 
+// What a link makes. `make_plan` has a function for each.
+enum class Product {
+  program,
+  shared_library,
+  partial_object,      // -r makes this, and leaves the device link to a later link.
+  sealed_object,       // -r with --gpu-seal makes this, and does the device link at once.
+  device_link_object,  // -dlink makes this, which holds the device link and none of the user's host code.
+};
+
 // Files to name in place of some of the linker's words.
 struct Replacement {
   WordRange words;
   Strings files;
+};
+
+// An argument for the host compiler, and why it is there.
+struct Addition {
+  Strings arguments;
+  std::string reason;
+  std::vector<WordRange> replaces = {};  // If any, `arguments` are the linker's, and stand in place of these.
+  std::string search_path = {};          // The PATH that it needs, if any.
 };
 
 struct Request {
@@ -28,16 +46,18 @@ struct Request {
   std::optional<Command> wrapped;  // What gcc asked us to run, and is all that a line without CUDA needs.
   bool has_wrapper = false;        // Also set if `-wrapper gpu-ld` is on our own line.
   Options options;
-  std::optional<NvccSettings> nvcc;           // Set if the line was written for nvcc.
-  std::optional<NvccsPart> as_nvcc;           // Set if we were called as nvcc, too.
+  std::optional<NvccSettings> nvcc_options;   // This is set if the line was written for nvcc.
+  std::optional<GpuNvccLine> gpu_nvcc_line;   // This is set if gpu-ld was also called as nvcc.
   std::vector<nvcc::Match> for_cuda_sources;  // nvcc's options behind -wrapper.
   // A compile behind gcc cannot stop at the plan, since gcc goes on to assemble. So --explain becomes this.
   Explain explain_aside = Explain::no;
   Mode mode = Mode::link;
+  Product product = Product::program;
+  LinkRules rules;
   std::vector<Argument> arguments;  // For the host compiler.
   LinkLine link;
   DeviceLinkFlags device_link_flags;
-  std::optional<Command> real_nvcc;  // The one that we stand in for, once it is found.
+  std::optional<Command> underlying_nvcc;  // This is the nvcc that gpu-nvcc stands in for, once it is found.
 
   // The same arguments with their response files unexpanded, if the host could read those as they are.
   std::optional<Strings> unexpanded;
@@ -47,7 +67,7 @@ struct Request {
   Escaping escaping = Escaping::always;
   Haskell haskell = Haskell::none;
   bool has_toolkit_headers = false;    // Set once its C and C++ sources have been given those.
-  bool restores_no_as_needed = false;  // Which GHC leaves out.
+  bool restores_no_as_needed = false;  // See ghc_omissions.hpp.
 
   // The last argument with one of these effects; null if there is none.
   const Argument* last_of(std::initializer_list<Effect> effects) const;
@@ -64,12 +84,12 @@ struct Request {
   bool wants_plan_aside() const { return explain_aside != Explain::no || !options.explain_to.empty(); }
   bool has_sources() const;
   bool has_cuda_sources() const;
-  bool links_device_code_only() const { return nvcc && nvcc->device_link_only; }
-  bool makes_shared_library() const { return is_final() && link.output_kind == OutputKind::shared_library; }
+
+  bool makes_shared_library() const { return product == Product::shared_library; }
 
   // Whether the output is a program or a shared library, and so gets the libraries that it needs.
-  bool is_final() const { return link.output_kind != OutputKind::relocatable && !links_device_code_only(); }
-  bool has_device_link() const { return is_final() || options.seal || links_device_code_only(); }
+  bool is_final() const { return product == Product::program || product == Product::shared_library; }
+  bool has_device_link() const { return product != Product::partial_object; }
   bool skips_device_link() const { return options.no_device_link && is_final(); }
   bool sanitizes_addresses() const;
   // Effect::lto, Effect::no_lto, or none if the line says neither.

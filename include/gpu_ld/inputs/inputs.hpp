@@ -9,6 +9,7 @@
 #include <set>
 
 #include "gpu_ld/inputs/open_files.hpp"
+#include "gpu_ld/inputs/target_system.hpp"
 
 namespace gpu_ld {
 
@@ -21,7 +22,7 @@ class Inputs {
   // in no other way, so such a link is planned again with them.
   Strings missed_by_nvlink;
   std::uint16_t machine = 0;
-  bool is_for_windows = false;
+  const TargetSystem* system = &linux_system;
 
   const Request& request() const { return *request_; }
   std::string machine_name() const;

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "gpu_ld/inputs/target_system.hpp"
 #include "gpu_ld/probe/context.hpp"
 
 namespace gpu_ld {
@@ -19,7 +20,7 @@ class LibrarySearch {
   void reach_everywhere() { may_ask_host_ = true; }
 
   // `name` is what follows -l. The host compiler is asked for its folders only if the user's do not have it.
-  std::optional<std::string> find(const std::string& name, bool prefer_static, bool for_windows,
+  std::optional<std::string> find(const std::string& name, bool prefer_static, const TargetSystem& system,
                                   const IsCompatible& is_compatible) const;
 
   // The same search for an exact file name.

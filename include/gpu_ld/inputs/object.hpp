@@ -25,7 +25,7 @@ struct Object {
     coff,
     bitcode,
     source,
-    device_file,  // Until `Inputs::with_opaque_ones` has made a module of it.
+    device_file,  // Until `InputReader::with_opaque_ones` has made a module of it.
     foreign,      // Something else, which is the host linker's to judge.
   };
 

@@ -48,6 +48,10 @@ struct Need {
 // may be one that MinGW cannot use.
 std::vector<Need> find_needs(const ResolvedInputs& resolved);
 
+// Returns the library `name`, whose file is `path`, if it defines the symbol that is needed.
+std::optional<Library> library_that_serves(const ResolvedInputs& resolved, const Need& need,
+                                           const std::string& name, const std::string& path);
+
 // "cufft" for a member of libcufft_static.a.
 std::optional<std::string> static_toolkit_library_of(const Object* object);
 

@@ -12,6 +12,6 @@ namespace gpu_ld {
 Strings cuda_within_reach(const Link& link);
 
 Expectations expectations_of(const Link& link, const DevicePlan& device,
-                             std::optional<Message> if_not_offloaded);
+                             std::optional<Message> if_not_offloaded = {});
 
 }  // namespace gpu_ld

@@ -27,6 +27,9 @@ Glance glance_at(const Context& context);
 // Whether what came of the line as typed is a reason to plan the link after all.
 bool points_to_cuda(const Glance& glance, const Finished& host);
 
+// Returns the error for a link that points to CUDA only after the host compiler has read its pipes.
+Error pipes_were_used_up(const Glance& glance);
+
 // The same request with copies of the pipes' contents, which can be read any number of times.
 Request with_pipes_copied(Request request, const Strings& pipes, Workspace& workspace);
 

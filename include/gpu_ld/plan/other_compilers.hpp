@@ -6,14 +6,6 @@
 
 namespace gpu_ld {
 
-// An argument for the host compiler, and why it is there.
-struct Addition {
-  Strings arguments;
-  std::string reason;
-  std::vector<WordRange> replaces = {};  // If any, `arguments` are the linker's, and stand in place of these.
-  std::string search_path = {};          // The PATH that it needs, if any.
-};
-
 // gcc compiles OpenACC's and OpenMP's regions for the GPU during the link, if that has -fopenacc or -fopenmp.
 struct GccOffload {
   Addition addition;

@@ -4,27 +4,43 @@
 
 #include "gpu_ld/check/output.hpp"
 #include "gpu_ld/check/size.hpp"
+#include "gpu_ld/device/device_plan.hpp"
 #include "gpu_ld/device/seal.hpp"
-#include "gpu_ld/plan/host_link.hpp"
+#include "gpu_ld/libraries/run_paths.hpp"
+#include "gpu_ld/plan/link.hpp"
 
 namespace gpu_ld {
 
+// What becomes of the user's line. What the link makes is `Request::product`, and the system that it is for
+// is `Inputs::system`.
+enum class HostLine {
+  as_typed,  // Nothing is left to do or to explain after the host compiler, so it takes our place.
+  as_typed_and_watched,  // We wait for the host compiler, since CUDA may yet get in or be at fault.
+  edited,                // Our objects and libraries are added, or some inputs are replaced.
+};
+
 struct Plan {
-  LinkKind kind = LinkKind::host_alone;
+  HostLine host_line = HostLine::edited;
   std::string output;
   std::vector<Message> warnings;
   DevicePlan device;
   bool may_change = false;  // Its LTO code may turn out to need something that the line has to offer.
   std::vector<Library> libraries;
+  RunPaths run_paths;
   std::vector<Addition> additions;
   Job host_link;
   std::optional<Seal> seal;
-  std::optional<DeviceCodeSize> size;    // Less the new image. Unset if size is no danger.
+  // This is the device code of the inputs, without the image that the link will make. It is unset if the size
+  // is no danger.
+  std::optional<DeviceCodeSize> size;
   std::optional<Expectations> expected;  // Set if the output is checked. It refers to the `Link`.
   // Set if the constructors of the output may be put in another order. It refers to the `Link` too.
   std::function<std::vector<Patch>(const elf::File& output)> order_constructors;
+
+  bool is_as_typed() const { return host_line != HostLine::edited; }
 };
 
+// Chooses the function that plans this kind of link, and calls it.
 Plan make_plan(const Link& link);
 
 }  // namespace gpu_ld

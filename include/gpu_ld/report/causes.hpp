@@ -20,7 +20,10 @@ void report_other_processors(const Context& context, const CompiledSources& comp
 // Says what the tool did not: that it was killed, or that it failed without a word.
 void report_failure(const Outcome& outcome);
 
-// The same, with the causes.
+// The same for a compile, with a note if nvcc's host compiler is one that the toolkit does not accept.
+void report_failure(const Outcome& outcome, const CompilePlan& compiles);
+
+// The same for a link, with the causes.
 void report_failure(const Outcome& outcome, const Link& link, const CompiledSources& compiled);
 
 }  // namespace gpu_ld

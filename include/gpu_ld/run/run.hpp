@@ -19,6 +19,9 @@ struct Outcome {
   bool failed() const { return status != 0; }
 };
 
+// Returns the status with which gpu-ld ends after this outcome of a link.
+int exit_status_of(const Outcome& outcome, const Request& request);
+
 Outcome run_compiles(const CompilePlan& plan, const Options& options, Answers& answers);
 
 // Makes the two objects of each link, from the cache if it can. nvlink's messages are returned and not shown,

@@ -1,4 +1,4 @@
-#include "gpu_ld/compile/as_nvcc.hpp"
+#include "gpu_ld/compile/gpu_nvcc_compiles.hpp"
 
 #include "gpu_ld/compile/architecture_flags.hpp"
 #include "gpu_ld/compile/source_options.hpp"
@@ -18,7 +18,7 @@ bool is_cuda_to_nvcc(const LinkerWord& word) {
 Toolkit toolkit_of_real_nvcc(const Request& request, Answers& answers) {
   const ToolkitRequest wanted{.folder = request.options.toolkit,
                               .machine = this_machine(),
-                              .first_nvcc = request.real_nvcc.value().program};
+                              .first_nvcc = request.underlying_nvcc.value().program};
   return require_toolkit(wanted, answers, "gpu-nvcc needs the real nvcc");
 }
 
@@ -33,7 +33,7 @@ PragmaWords words_for_pragmas(const Request& request, const LinkerWord& source, 
   if (all.empty()) return {};
 
   // --gpu-arch says nothing to nvcc's compiles, so it replaces no pragma either.
-  PragmaWords result{.in_force = pragmas_in_force(all, {}, request.as_nvcc->typed_options),
+  PragmaWords result{.in_force = pragmas_in_force(all, {}, request.gpu_nvcc_line->typed_options),
                      .words = {"-Xcompiler=-Wno-unknown-pragmas"}};
   Request for_architectures;
   for (const Pragma& pragma : result.in_force) {
@@ -52,7 +52,7 @@ PragmaWords words_for_pragmas(const Request& request, const LinkerWord& source, 
 
 }  // namespace
 
-CompilePlan plan_as_nvcc(const Context& context) {
+CompilePlan plan_gpu_nvcc_compiles(const Context& context) {
   const Request& request = context.request;
   CompilePlan plan;
   for (std::size_t i = 0; i < request.link.words.size(); ++i) {
@@ -61,12 +61,12 @@ CompilePlan plan_as_nvcc(const Context& context) {
     const PragmaWords pragmas = words_for_pragmas(request, source, context.answers);
     for (const Pragma& pragma : pragmas.in_force) plan.given.push_back(pragma.as_given());
 
-    Command command = request.real_nvcc.value();
+    Command command = request.underlying_nvcc.value();
     command.set["TMPDIR"] = context.workspace.folder();
     command.unset = {nvcc::flag_variables.begin(), nvcc::flag_variables.end()};
     plan.objects[i] = context.workspace.unique_path(with_suffix(source.text, ".o"));
     append(command.argv, pragmas.words);
-    append(command.argv, without_replaced(request.as_nvcc->for_sources, pragmas.in_force));
+    append(command.argv, without_replaced(request.gpu_nvcc_line->for_sources, pragmas.in_force));
     append(command.argv, {"-c", source.text, "-o", plan.objects[i]});
     plan.job.steps.push_back({"compiling " + source.text, std::move(command)});
     plan.compiles.emplace_back();
@@ -87,14 +87,14 @@ CompilePlan plan_for_nvcc_alone(const Request& request, Answers& answers) {
   }
 
   CompilePlan plan;
-  Command nvcc = request.real_nvcc.value();
+  Command nvcc = request.underlying_nvcc.value();
   if (pragmas) {
     append(nvcc.argv, pragmas->words);
     hide_replaced_variables(nvcc, pragmas->in_force);
     for (const Pragma& pragma : pragmas->in_force) plan.given.push_back(pragma.as_given());
   }
-  append(nvcc.argv, request.as_nvcc->line);
-  plan.job.steps.push_back({"nvcc does it all, as " + request.as_nvcc->why_left, std::move(nvcc)});
+  append(nvcc.argv, request.gpu_nvcc_line->line);
+  plan.job.steps.push_back({"nvcc does it all, as " + request.gpu_nvcc_line->why_left, std::move(nvcc)});
   return plan;
 }
 
@@ -102,7 +102,7 @@ bool preprocesses_for_cache(const Request& request) {
   const auto is_preprocess = [](const nvcc::Match& match) {
     return match.option->effect == Effect::preprocess;
   };
-  if (std::ranges::none_of(request.as_nvcc->typed_options, is_preprocess)) return false;
+  if (std::ranges::none_of(request.gpu_nvcc_line->typed_options, is_preprocess)) return false;
   const std::vector<Ancestor> callers = ancestors(1);
   return std::ranges::any_of(request.link.words, is_cuda_to_nvcc) && !callers.empty() &&
          is_compiler_cache(callers.front().name);

@@ -6,7 +6,7 @@
 namespace gpu_ld {
 
 // The sources of a link, each with -c.
-CompilePlan plan_as_nvcc(const Context& context);
+CompilePlan plan_gpu_nvcc_compiles(const Context& context);
 
 // A line that is all nvcc's, as one step.
 CompilePlan plan_for_nvcc_alone(const Request& request, Answers& answers);

@@ -1,0 +1,43 @@
+#include "gpu_ld/modes/host_setup.hpp"
+
+#include "gpu_ld/support/system.hpp"
+
+namespace gpu_ld {
+namespace {
+
+bool is_gcc_or_clang(const std::string& program, const Options& options) try {
+  const Host host = find_host(program, options.host);
+  const Request nothing;
+  Workspace unused;
+  Answers answers(options.cache);
+  const Probes about(nothing, host, unused, answers);
+  return about.host_is_gcc() || about.host_is_clang();
+} catch (const Error&) {
+  return true;  // There is no such compiler, but nvcc's -ccbin may yet name one.
+}
+
+}  // namespace
+
+Request read_request(const Call& call, Escaping escaping) {
+  return parse(call, escaping, [&](const Options& own) { return is_gcc_or_clang(call.program, own); });
+}
+
+Host choose_host(Request& request) {
+  std::string& named = request.options.host;
+  // For nvcc, a project may well name gpu-c++ as the host compiler.
+  if (request.nvcc_options && leads_back_to_us(named)) named.clear();
+  if (named.empty() && runs_on_windows && request.links_haskell())
+    named = compiler_of_ghc(request.link.driver_folders);
+  return find_host(request.program, named, request.target_flags());
+}
+
+Request as_host_reads_it(Request request, const Call& call, Workspace& workspace, Answers& answers) {
+  if (!request.escaping_matters) return request;
+  const Host bare = find_host(request.program, request.options.host);
+  const Probes about(request, bare, workspace, answers);
+  // From version 15 on, gcc reads a backslash in a response file as a shell does.
+  if (about.host_version() >= 15 && !about.host_is_clang()) return read_request(call, Escaping::shell);
+  return request;
+}
+
+}  // namespace gpu_ld

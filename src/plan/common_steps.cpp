@@ -1,0 +1,52 @@
+#include "gpu_ld/plan/common_steps.hpp"
+
+#include "gpu_ld/cli/ghc_omissions.hpp"
+
+namespace gpu_ld {
+namespace {
+
+void protect_inputs(const Inputs& inputs, const std::string& output) {
+  if (!is_file(output)) return;
+  const FileStatus::Id id = status_of(output).value_or(FileStatus{}).id;
+  for (const std::string& file : inputs.files()) {
+    if (const auto input = status_of(file); input && input->id == id) {
+      throw Error(fmt::format("the output {} is the same file as the input {}", output, file));
+    }
+  }
+}
+
+}  // namespace
+
+Plan begin_plan(const Link& link, HostLine host_line) {
+  Plan plan;
+  plan.host_line = host_line;
+  plan.output = link.inputs().output();
+  if (host_line == HostLine::edited) protect_inputs(link.inputs(), plan.output);
+
+  // What is wrong with the shared libraries stops the link before any device link is planned.
+  plan.warnings = link.sharing.refusals;
+  if (const auto& runtime = link.libraries.runtime_version)
+    append(plan.warnings, check_joined_runtimes(link.sharing, runtime->major));
+  enforce_warnings(plan, link);
+
+  append(plan.warnings, link.libraries.warnings);
+  append(plan.warnings, link.selection.demands.warnings);
+  plan.libraries = link.libraries.chosen;
+  plan.additions = additions_for_ghc(link.request());
+  return plan;
+}
+
+void add_device_code(Plan& plan, const Link& link) {
+  plan.device = plan_device_code(link.reader, link.selection, link.choice, link.libraries, link.sharing);
+  append(plan.warnings, plan.device.warnings);
+  if (!plan.device.hides_needs) return;
+  const auto has_modules = [](const Archive* archive) { return !archive->modules().empty(); };
+  plan.may_change = link.sharing.has_lenders || !plan.device.existing_links.empty() ||
+                    std::ranges::any_of(link.inputs().archives(), has_modules);
+}
+
+void enforce_warnings(const Plan& plan, const Link& link) {
+  enforce(plan.warnings, link.request().options.lenient);
+}
+
+}  // namespace gpu_ld

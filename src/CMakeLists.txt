@@ -35,8 +35,8 @@ set_source_files_properties(support/log.cpp PROPERTIES COMPILE_DEFINITIONS "FMT_
 set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_DEFINITIONS "GPU_LD_VERSION=\"${PROJECT_VERSION}\"")
 
 # The folders, each of which may use only those before it.
-set(layers support formats cache job cli toolchain probe inputs select libraries sharing check device compile
-           plan run builds report modes)
+set(layers support embedded formats cache job cli toolchain probe inputs select libraries sharing check device
+           compile plan run builds report modes)
 
 list(TRANSFORM layers APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
@@ -50,7 +50,8 @@ add_custom_command(OUTPUT layers.checked
   COMMENT "Checking the includes against the order of the folders"
   VERBATIM)
 
-add_library(gpu_ld STATIC ${sources} layers.checked)
+include(embedded/embed.cmake)
+add_library(gpu_ld STATIC ${sources} ${embedded_source} layers.checked)
 target_link_libraries(gpu_ld
   PUBLIC gpu_ld_headers
   PRIVATE ${packages} Threads::Threads ${ZSTD_LIBRARY} ${LZ4_LIBRARY})

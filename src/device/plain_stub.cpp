@@ -1,13 +1,14 @@
 #include "gpu_ld/device/plain_stub.hpp"
 
-#include "gpu_ld/formats/assembler.hpp"
+#include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/support/paths.hpp"
 
 namespace gpu_ld {
 
 std::string why_stub_does_not_fit(const Toolkit& toolkit, std::uint16_t machine) {
-  if (!Assembler::knows(machine)) return "gpu-ld has no registration stub for this processor";
+  const bool is_known = machine == EM_X86_64 || machine == EM_AARCH64 || machine == coff::machine_x64;
+  if (!is_known) return "gpu-ld has no registration stub for this processor";
   const auto stub = read_file(path_join(toolkit.tools, "crt/link.stub"));
   if (!stub) return "the toolkit has no crt/link.stub where we look for it";
   const Strings known = {"__cudaRegisterFatBinary",   "__cudaRegisterFatBinaryEnd",

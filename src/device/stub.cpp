@@ -2,229 +2,277 @@
 
 #include <cstddef>
 
-#include "gpu_ld/device/stub_code.hpp"
+#include "gpu_ld/embedded/stub_table.h"
+#include "gpu_ld/formats/compiled_code.hpp"
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/object_writer.hpp"
 
 namespace gpu_ld {
 namespace {
 
-using stub_code::code_symbol, stub_code::data_symbol, stub_code::Slot, stub_code::State;
+// We write the table with the structures that the stub reads it with. They hold only pointers and words, so
+// their layout is the same on all of CUDA's hosts.
+static_assert(sizeof(void*) == 8);
+static_assert(sizeof(gpu_ld_slot) == 48, "the stubs of earlier releases exchange slots of this size");
 
-// A section that is laid out piece by piece.
-class Data {
+// A section of data that is laid out piece by piece. Places in it are offsets from its start.
+class DataSection {
  public:
-  explicit Data(std::uint16_t machine) : pointer_type_(elf::pointer_relocation(machine)) {}
+  // `symbol` becomes a local name for the start of the section.
+  DataSection(std::uint16_t machine, std::string symbol)
+      : pointer_type_(elf::pointer_relocation(machine)), symbol_(std::move(symbol)) {}
 
+  const std::string& symbol() const { return symbol_; }
   std::uint64_t size() const { return bytes_.size(); }
 
+  // Returns the place of the piece.
   std::uint64_t add(Bytes piece) {
     const std::uint64_t place = size();
-    bytes_.append(piece).resize(align_up(size(), 8));
+    bytes_.append(piece).resize(align_up(size(), sizeof(void*)));
     return place;
   }
 
-  void point(std::uint64_t place, std::string symbol, std::uint64_t offset = 0) {
-    pointers_.push_back({place, pointer_type_, std::move(symbol), static_cast<std::int64_t>(offset)});
+  std::uint64_t add_text(const std::string& text) { return add(text + '\0'); }
+  std::uint64_t add_null_pointer() { return add(bytes_of(std::uint64_t{0})); }
+
+  void set_number(std::uint64_t place, std::uint64_t number) {
+    bytes_.replace(place, sizeof number, bytes_of(number));
   }
 
-  void add_pointer(std::string symbol, std::uint64_t offset = 0) {
-    point(add(bytes_of(std::uint64_t{})), std::move(symbol), offset);
+  void point_to_symbol(std::uint64_t place, std::string symbol, std::uint64_t offset = 0) {
+    pointers_.push_back({.offset = place,
+                         .type = pointer_type_,
+                         .symbol = std::move(symbol),
+                         .addend = static_cast<std::int64_t>(offset)});
   }
 
-  elf::NewSection section(std::string name, std::uint64_t flags, std::uint32_t type = SHT_PROGBITS) const {
-    return {std::move(name), {bytes_}, SHF_ALLOC | flags, type, pointers_};
+  void point_to_place(std::uint64_t place, std::uint64_t target) { point_to_symbol(place, symbol_, target); }
+
+  // The object then refers to this section's bytes, so nothing more may be added.
+  void put_into(elf::NewObject& object, std::string_view name, std::uint64_t flags) const {
+    const std::uint16_t number = object.add_section(
+        {.name = std::string(name), .pieces = {bytes_}, .flags = flags, .relocations = pointers_});
+    object.symbols.push_back(
+        {.name = symbol_, .section = number, .binding = STB_LOCAL, .visibility = STV_DEFAULT});
   }
 
  private:
   std::uint32_t pointer_type_;
+  std::string symbol_;
   std::string bytes_;
   std::vector<elf::Relocation> pointers_;
 };
 
-class Writer {
+// What the slot for a module of a joined library needs to know.
+struct JoinedModule {
+  std::uint64_t key = 0;
+  std::optional<std::uint64_t> place_of_id = {};
+  std::uint64_t place_of_library = 0;
+};
+
+// Two joined libraries can hold the same module. The image has its code once, but both copies must register
+// their kernels and variables with it.
+struct JoinedModules {
+  std::vector<JoinedModule> first_copies;
+  std::vector<JoinedModule> repeats;
+};
+
+class StubWriter {
  public:
-  explicit Writer(Stub stub) : stub_(std::move(stub)) {
-    layout_.yields = !stub_.shared.hook.empty();
-    layout_.joins = !stub_.shared.joined.empty();
-  }
+  StubWriter(Stub stub, Bytes compiled_stub)
+      : stub_(std::move(stub)), object_(copy_compiled_code(compiled_stub)) {}
 
   void write() && {
-    add_state();
-    if (layout_.joins) add_texts();
-    add_slots();
-    add_list();
-    add_code();
-    add_section(data_.section(".data", SHF_WRITE), data_symbol);
+    // The table is at the start of the data, so the offset of one of its members is also its place.
+    data_.add(bytes_of(gpu_ld_table{}));
+    data_.set_number(offsetof(gpu_ld_table, awaited_modules), stub_.ids.size());
+    if (!stub_.shared.hook.empty()) point_weakly(offsetof(gpu_ld_table, hook_of_joiner), stub_.shared.hook);
+    if (!stub_.shared.joined.empty()) add_joins();
+
+    const JoinedModules joined = add_joined_libraries();
+    add_slots(joined);
+    add_image(stub_.ids.size() + joined.first_copies.size());
+    add_records_for_later_links();
+    data_.put_into(object_, ".data", SHF_ALLOC | SHF_WRITE);
+
+    add_entry_points();
+    if (stub_.ids.empty()) add_early_constructor(object_, "gpu_ld_complete_image");
     write_object(stub_.object, std::move(object_));
   }
 
  private:
-  // Returns its number. `symbol` is a local name for its start.
-  std::uint16_t add_section(elf::NewSection section, std::string symbol) {
-    object_.sections.push_back(std::move(section));
-    const auto number = static_cast<std::uint16_t>(object_.sections.size());
-    object_.symbols.push_back({std::move(symbol), number, 0, STB_LOCAL, STV_DEFAULT});
-    return number;
+  // The pointer is null if the process has no such symbol.
+  void point_weakly(std::uint64_t place, const std::string& symbol) {
+    object_.symbols.push_back({.name = symbol, .binding = STB_WEAK, .visibility = STV_DEFAULT});
+    data_.point_to_symbol(place, symbol);
   }
 
-  // Nothing reads it at run time, so a pointer has to save it from --gc-sections.
-  void add_notice(std::string_view section, Bytes bytes, const std::string& symbol) {
-    add_section({std::string(section), {bytes}}, symbol);
-    data_.add_pointer(symbol);
+  void set_message(std::uint64_t place, const std::string& text) {
+    const std::string line = fmt::format("gpu-ld: {}\n", replace_all(text, "\n", " "));
+    data_.point_to_place(place + offsetof(gpu_ld_message, text), data_.add(line));
+    data_.set_number(place + offsetof(gpu_ld_message, length), line.size());
   }
 
-  void add_state() {
-    data_.add(bytes_of(State{stub_.ids.size(), 0, 0, 0, 0, 0, 0}));
-    const auto refer_weakly = [&](std::uint64_t place, const std::string& name) {
-      object_.symbols.push_back({.name = name, .binding = STB_WEAK, .visibility = STV_DEFAULT});
-      data_.point(place, name);
-    };
-    if (layout_.yields) refer_weakly(offsetof(State, hook), stub_.shared.hook);
-    if (layout_.joins) refer_weakly(offsetof(State, dlopen), "dlopen");
-    if (layout_.joins) refer_weakly(offsetof(State, dlsym), "dlsym");
+  void add_joins() {
+    const std::uint64_t joins = data_.add(bytes_of(gpu_ld_joins{}));
+    data_.point_to_place(offsetof(gpu_ld_table, joins), joins);
+    data_.point_to_symbol(joins + offsetof(gpu_ld_joins, write), "write");
+    data_.point_to_symbol(joins + offsetof(gpu_ld_joins, exit), "_exit");
+    data_.point_to_symbol(joins + offsetof(gpu_ld_joins, peek_at_last_error), "cudaPeekAtLastError");
+    point_weakly(joins + offsetof(gpu_ld_joins, dlopen), "dlopen");
+    point_weakly(joins + offsetof(gpu_ld_joins, dlsym), "dlsym");
+    data_.point_to_place(joins + offsetof(gpu_ld_joins, driver_name), data_.add_text("libcuda.so.1"));
 
-    for (const std::string& id : stub_.ids) ids_ += fmt::format("{}{}{}", cuda::stub_mark, id, '\0');
-    if (!ids_.empty()) add_notice("__nv_module_id", ids_, "gpu_ld_ids");
-    if (!stub_.shared.empty()) add_notice(sharing::section, record_, "gpu_ld_sharing");
-  }
-
-  std::uint64_t add_complaint(const std::string& text) {
-    std::string line = fmt::format("gpu-ld: {}", text);
-    std::ranges::replace(line, '\n', ' ');
-    return data_.add(bytes_of(std::uint64_t{line.size() + 1}) + line + '\n');
-  }
-
-  void add_texts() {
-    const std::string& output = stub_.output_name;
     Strings libraries;
-    for (const sharing::Use& use : stub_.shared.joined) {
-      append_unique(libraries, use.library);
-      complaints_.push_back(add_complaint(
-          fmt::format("{0} shares device code with {1}, which has changed or was put to use without it; link "
-                      "{0} again, or link the program with both",
-                      output, use.library)));
-    }
-    layout_.changed_complaint = add_complaint(
-        fmt::format("the device code of {} has changed; link {} again", listing(libraries), output));
-    layout_.early_complaint = add_complaint(
+    for (const sharing::Use& use : stub_.shared.joined) append_unique(libraries, use.library);
+    set_message(joins + offsetof(gpu_ld_joins, code_changed),
+                fmt::format("the device code of {} has changed; link {} again", listing(libraries),
+                            stub_.output_name));
+    set_message(
+        joins + offsetof(gpu_ld_joins, used_too_early),
         fmt::format("a constructor in {} used the GPU before {}, which is linked with that device code, "
                     "could register it; do that work on first use",
-                    listing(libraries), output));
-    layout_.driver_name = data_.add(std::string("libcuda.so.1") + '\0');
-    layout_.context_function_name = data_.add(std::string("cuCtxGetCurrent") + '\0');
+                    listing(libraries), stub_.output_name));
   }
 
-  void add_own_slots() {
-    std::map<std::string_view, std::uint64_t> keys;
-    for (const auto& [id, key] : stub_.shared.modules) keys[id] = key;
-    for (const std::string& id : stub_.ids) {
-      const std::uint64_t slot = slots_[id] = data_.add(bytes_of(Slot{keys[id], 0, 0, 0, 0, 0}));
-      // A hidden reference hides the wrapper in the output, so a later link does not take it for its own. A
-      // weak one leaves the linker's choice of members as it was; only cudadevrt has no other way in.
-      const std::string wrapper = fmt::format("{}{}", cuda::wrapper_prefix, id);
-      object_.symbols.push_back({wrapper});
-      if (!cuda::is_device_runtime_id(id)) object_.symbols.back().binding = STB_WEAK;
-      data_.point(slot + offsetof(Slot, wrapper), wrapper);
-    }
+  // Returns the place of the library's description.
+  std::uint64_t add_library(const sharing::Use& use) {
+    const std::uint64_t library = data_.add(bytes_of(gpu_ld_library{}));
+    data_.set_number(library + offsetof(gpu_ld_library, fatbin_count), use.fatbins);
+    set_message(
+        library + offsetof(gpu_ld_library, not_delivered),
+        fmt::format("{0} shares device code with {1}, which has changed or was put to use without it; link "
+                    "{0} again, or link the program with both",
+                    stub_.output_name, use.library));
+    return library;
   }
 
-  void add_slots() {
-    layout_.own = data_.size();
-    add_own_slots();
-    struct Joined {
-      const sharing::Module* module;
-      std::size_t use;
-    };
-    std::vector<Joined> first;
-    std::vector<Joined> repeated;
-    std::set<std::string_view> listed(stub_.ids.begin(), stub_.ids.end());
-    for (std::size_t use = 0; use < stub_.shared.joined.size(); ++use) {
-      for (const sharing::Module& module : stub_.shared.joined[use].modules) {
+  JoinedModules add_joined_libraries() {
+    JoinedModules joined;
+    std::set<std::string_view> ids_with_slots(stub_.ids.begin(), stub_.ids.end());
+    for (const sharing::Use& use : stub_.shared.joined) {
+      const std::uint64_t library = add_library(use);
+      for (const sharing::Module& module : use.modules) {
+        // The image has the output's own copy of cudadevrt, if it needs one.
         if (cuda::is_device_runtime_id(module.id)) continue;
-        (listed.insert(module.id).second ? first : repeated).push_back({&module, use});
+        JoinedModule slot{.key = module.key, .place_of_library = library};
+        if (use.hook.empty()) slot.place_of_id = data_.add_text(module.id);
+        if (ids_with_slots.contains(module.id)) {
+          joined.repeats.push_back(slot);
+        } else {
+          joined.first_copies.push_back(slot);
+          ids_with_slots.insert(module.id);
+        }
       }
     }
-    const auto add_joined = [&](const std::vector<Joined>& modules) {
-      for (const auto& [module, use] : modules) {
-        const sharing::Use& image = stub_.shared.joined[use];
-        const std::uint64_t slot = data_.add(bytes_of(Slot{module->key, 0, 0, 0, image.fatbins, 0}));
-        data_.point(slot + offsetof(Slot, complaint), data_symbol, complaints_[use]);
-        if (!image.hook.empty()) continue;
-        const auto [entry, is_new] = slots_.try_emplace(module->id, slot);
-        if (!is_new && entry->second < layout_.joined && twins_.insert(module->id).second)
-          data_.point(entry->second + offsetof(Slot, complaint), data_symbol, complaints_[use]);
-      }
-      return data_.size();
-    };
-    layout_.joined = data_.size();
-    layout_.repeated = add_joined(first);
-    layout_.end = add_joined(repeated);
+    return joined;
   }
 
-  void add_list() {
-    const std::uint64_t start = data_.size();
-    for (const Bytes code : stub_.borrowed_code) data_.add_pointer("gpu_ld_borrowed", borrowed_.add(code));
-    if (borrowed_.size() != 0)
-      add_section(borrowed_.section(std::string(sharing::copies_section), 0), "gpu_ld_borrowed");
-    layout_.list = data_.add(std::string(((layout_.repeated - layout_.own) / sizeof(Slot) + 1) * 8, '\0'));
+  // Returns the place of the slot.
+  std::uint64_t add_slot(std::uint64_t key) {
+    const std::uint64_t slot = data_.add(bytes_of(gpu_ld_slot{}));
+    data_.set_number(slot + offsetof(gpu_ld_slot, key), key);
+    return slot;
+  }
+
+  void add_own_slot(const std::string& id, std::uint64_t key) {
+    // The reference is hidden, which hides the wrapper in the output, so that a later link does not take it
+    // for its own. It is weak so that it pulls no member from an archive; only cudadevrt has no other way in.
+    elf::NewSymbol wrapper{.name = fmt::format("{}{}", cuda::wrapper_prefix, id), .visibility = STV_HIDDEN};
+    if (!cuda::is_device_runtime_id(id)) wrapper.binding = STB_WEAK;
+    data_.point_to_symbol(add_slot(key) + offsetof(gpu_ld_slot, wrapper), wrapper.name);
+    object_.symbols.push_back(std::move(wrapper));
+  }
+
+  void add_joined_slot(const JoinedModule& module) {
+    const std::uint64_t slot = add_slot(module.key);
+    if (module.place_of_id) data_.point_to_place(slot + offsetof(gpu_ld_slot, id), *module.place_of_id);
+    data_.point_to_place(slot + offsetof(gpu_ld_slot, library), module.place_of_library);
+  }
+
+  void add_slots(const JoinedModules& joined) {
+    // Only the modules that another file may join have keys. The others get 0.
+    std::map<std::string_view, std::uint64_t> keys;
+    for (const sharing::Module& module : stub_.shared.modules) keys[module.id] = module.key;
+
+    data_.point_to_place(offsetof(gpu_ld_table, own_slots), data_.size());
+    for (const std::string& id : stub_.ids) add_own_slot(id, keys[id]);
+    data_.point_to_place(offsetof(gpu_ld_table, joined_slots), data_.size());
+    for (const JoinedModule& module : joined.first_copies) add_joined_slot(module);
+    data_.point_to_place(offsetof(gpu_ld_table, repeated_slots), data_.size());
+    for (const JoinedModule& module : joined.repeats) add_joined_slot(module);
+    data_.point_to_place(offsetof(gpu_ld_table, end_of_slots), data_.size());
+  }
+
+  // The image's wrapper points to a list of the fatbins of all its modules. The borrowed ones come first, and
+  // the stub fills in the others as their modules call in.
+  void add_image(std::size_t modules_that_call_in) {
+    const std::uint64_t list = data_.size();
+    for (const Bytes fatbin : stub_.borrowed_code) {
+      data_.point_to_symbol(data_.add_null_pointer(), borrowed_.symbol(), borrowed_.add(fatbin));
+    }
+    if (borrowed_.size() != 0) borrowed_.put_into(object_, sharing::copies_section, SHF_ALLOC);
+    data_.point_to_place(offsetof(gpu_ld_table, fatbins_of_slots), data_.size());
+    for (std::size_t i = 0; i < modules_that_call_in; ++i) data_.add_null_pointer();
+    data_.add_null_pointer();  // This one ends the list.
 
     wrapper_.add(cuda::image_wrapper);
-    wrapper_.add_pointer(stub_.image_symbol);
-    wrapper_.add_pointer(data_symbol, start);
-    object_.symbols.push_back({stub_.image_symbol});
-    add_section(wrapper_.section(".nvFatBinSegment", SHF_WRITE), "gpu_ld_image_wrapper");
+    wrapper_.point_to_symbol(wrapper_.add_null_pointer(), stub_.image_symbol);
+    wrapper_.point_to_symbol(wrapper_.add_null_pointer(), data_.symbol(), list);
+    wrapper_.put_into(object_, ".nvFatBinSegment", SHF_ALLOC | SHF_WRITE);
+    object_.symbols.push_back({.name = stub_.image_symbol, .visibility = STV_HIDDEN});
+    data_.point_to_symbol(offsetof(gpu_ld_table, image), wrapper_.symbol());
   }
 
-  void add_code() {
-    const stub_code::Entries entries = stub_code::assemble(code_, layout_, "gpu_ld_image_wrapper");
-    // They are hidden, or two libraries that hold the same module would take each other's registration.
-    std::map<std::string, elf::NewSymbol> functions;
-    const auto add_entry = [&](const std::string& name, std::uint64_t slot) {
-      const auto name_slot = [&] { code_.set_address(Assembler::Register::a2, data_symbol, slot); };
-      functions[name] = {.name = name, .offset = code_.prelude(name_slot, entries.call_in)};
-    };
-    for (const auto& [id, slot] : slots_) add_entry(fmt::format("{}{}", cuda::register_prefix, id), slot);
-    Strings exports;
-    for (const sharing::Use& use : stub_.shared.joined) append(exports, use.entries());
-    for (const std::string& name : exports) {
-      if (name.starts_with(sharing::hook_prefix)) functions[name] = {.name = name, .offset = entries.hook};
-      // What is left is a library's cudadevrt, whose slot lets it go by.
-      if (!functions.contains(name)) add_entry(name, data_.add(bytes_of(Slot{})));
-      functions[name].visibility = STV_PROTECTED;
+  // Nothing reads such a section at run time, so a pointer in the data has to save it from --gc-sections.
+  void add_record(std::string_view section, Bytes bytes, const std::string& symbol) {
+    const std::uint16_t number = object_.add_section({.name = std::string(section), .pieces = {bytes}});
+    object_.symbols.push_back(
+        {.name = symbol, .section = number, .binding = STB_LOCAL, .visibility = STV_DEFAULT});
+    data_.point_to_symbol(data_.add_null_pointer(), symbol);
+  }
+
+  void add_records_for_later_links() {
+    for (const std::string& id : stub_.ids) list_of_ids_ += fmt::format("{}{}{}", cuda::stub_mark, id, '\0');
+    if (!list_of_ids_.empty()) add_record("__nv_module_id", list_of_ids_, "gpu_ld_ids");
+    if (stub_.shared.empty()) return;
+    sharing_record_ = sharing::encode(stub_.shared);
+    add_record(sharing::section, sharing_record_, "gpu_ld_sharing");
+  }
+
+  void add_entry_points() {
+    // The names for our own modules are hidden. Otherwise two libraries that hold the same module would take
+    // each other's registration.
+    std::map<std::string, std::uint8_t> visibilities;
+    for (const std::string& id : stub_.ids) {
+      visibilities[fmt::format("{}{}", cuda::register_prefix, id)] = STV_HIDDEN;
     }
-    const std::uint16_t section = add_section(code_.section(), code_symbol);
-    for (auto& [name, symbol] : functions) {
-      symbol.section = section;
-      object_.symbols.push_back(std::move(symbol));
+    for (const sharing::Use& use : stub_.shared.joined) {
+      for (const std::string& name : use.entries()) visibilities[name] = STV_PROTECTED;
     }
-    if (!stub_.ids.empty()) return;
-    // The lowest priority that is open to programs, so that it runs before their constructors.
-    constructor_.add_pointer(code_symbol, entries.finish);
-    add_section(constructor_.section(".init_array.00101", SHF_WRITE, SHT_INIT_ARRAY), "gpu_ld_constructor");
+    for (const auto& [name, visibility] : visibilities) {
+      const char* function = name.starts_with(sharing::hook_prefix) ? "gpu_ld_hook" : "gpu_ld_call_in";
+      elf::NewSymbol entry_point = alias_for_function(object_, function, name);
+      entry_point.visibility = visibility;
+      object_.symbols.push_back(std::move(entry_point));
+    }
   }
 
   const Stub stub_;
-  const std::string record_ = stub_.shared.empty() ? "" : sharing::encode(stub_.shared);
-  std::string ids_;
-  Assembler code_{stub_.machine};
-  Data data_{stub_.machine};
-  Data wrapper_{stub_.machine};
-  Data borrowed_{stub_.machine};
-  Data constructor_{stub_.machine};
-  elf::NewObject object_{stub_.machine};
-
-  stub_code::Layout layout_;
-  std::vector<std::uint64_t> complaints_;       // For each joined image.
-  std::map<std::string, std::uint64_t> slots_;  // For each id that a constructor calls in with.
-  std::set<std::string_view> twins_;            // Modules of this file that a library calls in for too.
+  elf::NewObject object_;
+  // The object's sections refer to the bytes of these members.
+  DataSection data_{object_.machine, "gpu_ld_table"};
+  DataSection wrapper_{object_.machine, "gpu_ld_image_wrapper"};
+  DataSection borrowed_{object_.machine, "gpu_ld_borrowed"};
+  std::string list_of_ids_;
+  std::string sharing_record_;
 };
 
 }  // namespace
 
-void write_stub(Stub stub, const Strings& added) {
-  append(stub.ids, added);
-  Writer(std::move(stub)).write();
+void write_stub(Stub stub, const Strings& added_ids, Bytes compiled_stub) {
+  append(stub.ids, added_ids);
+  StubWriter(std::move(stub), compiled_stub).write();
 }
 
 }  // namespace gpu_ld

@@ -1,10 +1,7 @@
 #include "gpu_ld/formats/device_file.hpp"
 
-#include "gpu_ld/formats/assembler.hpp"
-#include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/device_code.hpp"
-#include "gpu_ld/formats/object_writer.hpp"
-#include "gpu_ld/support/hash.hpp"
+#include "gpu_ld/formats/fatbin.hpp"
 
 namespace gpu_ld::device_file {
 namespace {
@@ -81,40 +78,6 @@ std::string as_fatbin(Bytes bytes) {
   Entry entry = entry_of_code(bytes);
   entry.payload = bytes;
   return fatbin::with_one_entry(entry);
-}
-
-void write_module(const std::string& path, std::uint16_t machine, Bytes fatbin) {
-  using enum Assembler::Register;
-  // In the form of nvcc's: a hash, the length of a name, and the name.
-  const std::string digest = Hasher().field(fatbin).digest();
-  const std::string id = fmt::format("_{}_4_file_{}", digest.substr(0, 8), digest.substr(8, 8));
-  const cuda::Module module{id, fatbin::read(fatbin)};
-  elf::NewObject object = cuda::object_for_nvlink(machine, module, {});
-  constexpr std::uint16_t code_section = 1, wrapper_section = 3, text_section = 4;
-  const std::uint32_t pointer = elf::pointer_relocation(machine);
-  object.sections[wrapper_section - 1].relocations = {{cuda::pointer_in_wrapper, pointer, "gpu_ld_code"}};
-
-  // The module has no kernel or variable that the host can name, so both of its callbacks do nothing.
-  Assembler code(machine);
-  const Assembler::Function nothing = code.function([] {});
-  const Assembler::Function constructor = code.function([&] {
-    code.set_address(a0, "gpu_ld_text", nothing);
-    code.set_address(a1, "gpu_ld_wrapper", 0);
-    code.set(t0, a0);
-    code.call(module.register_symbol());
-  });
-  const std::string place = bytes_of(std::uint64_t{});
-  append(object.sections, {code.section(),
-                           {".init_array.00101",
-                            {place},
-                            SHF_ALLOC | SHF_WRITE,
-                            SHT_INIT_ARRAY,
-                            {{0, pointer, "gpu_ld_text", static_cast<std::int64_t>(constructor)}}}});
-  object.symbols = {{"gpu_ld_code", code_section, 0, STB_LOCAL},
-                    {"gpu_ld_wrapper", wrapper_section, 0, STB_LOCAL},
-                    {"gpu_ld_text", text_section, 0, STB_LOCAL},
-                    {module.wrapper_symbol(), wrapper_section}};
-  write_object(path, std::move(object));
 }
 
 }  // namespace gpu_ld::device_file

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "gpu_ld/embedded/stub_table.h"
 #include "gpu_ld/formats/cuda_object.hpp"
 
 namespace gpu_ld::sharing {
@@ -12,8 +13,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, hook, modules, joined, borrowed, tabl
 
 std::uint64_t key_of(Bytes fatbin) {
   std::uint64_t key = 0;
-  for (std::size_t at = 0; at + 8 <= fatbin.size(); at += 8)
-    key = std::rotr((key ^ load<std::uint64_t>(fatbin, at, "device code")) * key_factor, key_rotation);
+  for (std::size_t at = 0; at + sizeof key <= fatbin.size(); at += sizeof key) {
+    const auto word = load<std::uint64_t>(fatbin, at, "device code");
+    key = std::rotr((key ^ word) * GPU_LD_KEY_FACTOR, GPU_LD_KEY_ROTATION);
+  }
   return key;
 }
 
@@ -32,8 +35,9 @@ std::string encode(const Record& record) {
 
 std::vector<Record> records_in(const elf::File& linked) try {
   std::vector<Record> records;
-  for (const std::string& text :
-       split(linked.find_section(section).value_or(elf::Section{}).data, std::string(1, '\0'))) {
+  const std::optional<elf::Section> found = linked.find_section(section);
+  if (!found) return records;
+  for (const std::string& text : split(found->data, std::string(1, '\0'))) {
     const auto json = nlohmann::json::parse(text);
     if (json.at("version") == version) records.push_back(json.get<Record>());
   }

@@ -7,6 +7,7 @@
 
 #include "gpu_ld/formats/coff.hpp"
 #include "gpu_ld/formats/device_file.hpp"
+#include "gpu_ld/formats/device_file_module.hpp"
 #include "gpu_ld/inputs/input_reader.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
 
@@ -77,7 +78,8 @@ std::uint16_t InputReader::machine_of_host() const {
 const Object& InputReader::as_module(const Object& file) {
   if (inputs_.machine == 0) inputs_.machine = machine_of_host();
   const std::string path = context_->workspace.unique_path(file.origin.file + ".o");
-  device_file::write_module(path, inputs_.machine,
+  const Bytes constructor = context_->probes.object_of(embedded::device_file_constructor, inputs_.machine);
+  device_file::write_module(path, constructor,
                             reading(file.origin.name(), [&] { return device_file::as_fatbin(file.bytes); }));
   Object& module = files().add_compiled(file, path);
   module.is_replaced = true;

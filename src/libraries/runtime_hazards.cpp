@@ -1,15 +1,18 @@
 #include "gpu_ld/libraries/runtime_hazards.hpp"
+#include "gpu_ld/formats/compiled_code.hpp"
 
 namespace gpu_ld {
 namespace {
 
-using namespace std::string_view_literals;
-
-// Functions that return the address of the text behind them. Each starts with the mark for an indirect call.
-constexpr auto for_x86_64 =
-    "\xf3\x0f\x1e\xfa\x48\x8d\x05\x01\0\0\0\xc3"sv;  // endbr64; lea 1(%rip), %rax; ret
-constexpr auto for_aarch64 = "\x5f\x24\x03\xd5\x40\0\0\x10\xc0\x03\x5f\xd6"sv;  // bti c; adr x0, .+8; ret
-constexpr auto options = "protect_shadow_gap=0\0\0\0\0"sv;
+elf::NewObject definition_of_sanitizer_options(const ResolvedInputs& resolved) {
+  const std::uint16_t machine = resolved.inputs.machine_name() == "aarch64" ? EM_AARCH64 : EM_X86_64;
+  elf::NewObject object =
+      copy_compiled_code(resolved.context.probes.object_of(embedded::sanitizer_options, machine));
+  elf::NewSymbol function = alias_for_function(object, "gpu_ld_sanitizer_options", "__asan_default_options");
+  function.visibility = STV_DEFAULT;
+  object.symbols.push_back(std::move(function));
+  return object;
+}
 
 }  // namespace
 
@@ -70,10 +73,7 @@ SanitizerOptions plan_sanitizer_options(const ResolvedInputs& resolved) {
                             theirs.definer->origin.name()),
                 {"add protect_shadow_gap=0 to what its __asan_default_options returns, or to ASAN_OPTIONS"}}};
   }
-  const bool is_arm = inputs.machine_name() == "aarch64";
-  return {elf::NewObject{static_cast<std::uint16_t>(is_arm ? EM_AARCH64 : EM_X86_64),
-                         {{".text", {is_arm ? for_aarch64 : for_x86_64, options}, SHF_ALLOC | SHF_EXECINSTR}},
-                         {{"__asan_default_options", 1, 0, STB_GLOBAL, STV_DEFAULT}}}};
+  return {.definition = definition_of_sanitizer_options(resolved)};
 }
 
 }  // namespace gpu_ld

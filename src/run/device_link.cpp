@@ -68,6 +68,7 @@ class Run {
  public:
   Run(const DeviceLink& link, const Context& context)
       : link_(link),
+        probes_(context.probes),
         options_(context.request.options),
         answers_(context.answers),
         workspace_name_(context.workspace.folder()),
@@ -77,7 +78,7 @@ class Run {
   Outcome run() && {
     make_folders(link_.folder);
     if (!link_.given_image.empty()) {
-      write_stub(link_.stub, {});
+      write_our_stub({});
       write_image({link_.given_image});
       return {};
     }
@@ -228,8 +229,16 @@ class Run {
     return join(added, "\n");
   }
 
+  void write_our_stub(const Strings& added_ids) const {
+    write_stub(link_.stub, added_ids, probes_.object_of(embedded::stub, link_.stub.machine));
+  }
+
   void write_stub_from(const std::string& stub_part) const {
-    is_plain() ? write_file(link_.stub.object, stub_part) : write_stub(link_.stub, split(stub_part, "\n"));
+    if (is_plain()) {
+      write_file(link_.stub.object, stub_part);
+    } else {
+      write_our_stub(split(stub_part, "\n"));
+    }
   }
 
   void write_image_from_parts() const {
@@ -258,6 +267,7 @@ class Run {
   }
 
   const DeviceLink& link_;
+  const Probes& probes_;
   const Options& options_;
   Answers& answers_;
   std::string workspace_name_;

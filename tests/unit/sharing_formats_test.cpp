@@ -1,6 +1,4 @@
-// What sharing device code rests on: the graph of a module, the record of a linked file, and the stub's
-// assembler.
-#include "gpu_ld/formats/assembler.hpp"
+// What sharing device code rests on: the graph of a module, and the record of a linked file.
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/device_graph.hpp"
 #include "gpu_ld/formats/object_writer.hpp"
@@ -89,75 +87,6 @@ TEST_F(SharingRecord, SaysWhenItIsDamaged) {
   for (const char* text : {"{", "[]", R"({"version":1})"})
     EXPECT_EQ(error_of([&] { read(text); }), "its record of shared device code is damaged\n") << text;
 }
-
-struct Processor {
-  std::uint16_t machine;
-  const char* name;
-};
-
-class Assembled : public InScratch, public testing::WithParamInterface<Processor> {};
-
-// `mix(first, end, callback)` uses every instruction, and C works out the same beside it.
-TEST_P(Assembled, CodeRuns) {
-  using enum Assembler::Register;
-  using enum Assembler::Is;
-  Assembler code(GetParam().machine);
-  const auto step = code.function([&] {
-    code.exclusive_or(a0, a1);
-    code.set(t0, sharing::key_factor);
-    code.multiply(a0, t0);
-    code.rotate_right(a0, 29);
-  });
-  const auto mix = code.function([&] {
-    code.set(s0, a0);
-    code.set(s1, a1);
-    code.set_address(t1, "cells", 8);
-    code.store(a2, t1, 8);
-    code.load(s2, t1);
-    code.repeat_while({s0, below, s1}, [&] {
-      code.set(a0, s2);
-      code.load(a1, s0);
-      code.when({a1, equal, zero}, [&] { code.leave(); });
-      code.call(step);
-      code.call("twice");
-      code.set(s2, a0);
-      code.add(s0, std::int8_t{8});
-    });
-    code.set(a0, s2);
-    code.keep_low_half(a0);
-    code.add(a0, s2);
-    code.set_address(t2, "cells", 0);
-    code.load(t2, t2, 16);
-    code.call(t2);
-  });
-  const auto skip = code.prelude([&] { code.add(a1, std::int8_t{-8}); }, mix);
-  write_object("code.o", {GetParam().machine, {code.section()}, {{"mix", 1, mix}, {"skip", 1, skip}}});
-  write_file("main.c", R"(#include <stdio.h>
-    typedef unsigned long word;
-    word cells[3] = {0, 7}, mix(word*, word*, word (*)(word)), skip(word*, word*, word (*)(word));
-    word twice(word x) { return 2 * x; }
-    word negate(word x) { return -x; }
-    word expect(word* first, word* end) {
-      word key = 7;
-      for (; first < end; ++first) {
-        if (*first == 0) return key;
-        key = (key ^ *first) * 0x9e3779b97f4a7c15;
-        key = 2 * (key >> 29 | key << 35);
-      }
-      return -(key + (unsigned)key);
-    }
-    int main(void) {
-      word w[] = {1, -1, 1ul << 40, 0, 5};
-      for (int n = 0; n < 5; ++n)
-        printf("%d%d", mix(w, w + n, negate) == expect(w, w + n), skip(w, w + n + 1, negate) == expect(w, w + n));
-    })");
-  run({fmt::format("{}-linux-gnu-gcc", GetParam().name), "-O2", "-static", "main.c", "code.o", "-o", "app"});
-  EXPECT_EQ(run({fmt::format("qemu-{}-static", GetParam().name), "./app"}), "1111111111");
-}
-
-INSTANTIATE_TEST_SUITE_P(For, Assembled,
-                         testing::Values(Processor{EM_X86_64, "x86_64"}, Processor{EM_AARCH64, "aarch64"}),
-                         [](const auto& test) { return test.param.name; });
 
 }  // namespace
 }  // namespace gpu_ld::test

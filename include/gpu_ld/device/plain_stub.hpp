@@ -1,5 +1,5 @@
-// The fallback for a toolkit or a processor that our stub does not know: plain `nvcc -dlink`, which compiles
-// the toolkit's own crt/link.stub.
+// For a toolkit or a processor that our stub does not know, we fall back on plain `nvcc -dlink`, which
+// compiles the toolkit's own crt/link.stub.
 #pragma once
 
 #include "gpu_ld/support/files.hpp"
@@ -7,10 +7,11 @@
 
 namespace gpu_ld {
 
-// Registration is not documented, but link.stub shows if it has changed. Empty if our stub fits.
+// Registration is not documented, but the toolkit's link.stub shows whether it has changed. The result is
+// empty if our stub fits.
 std::string why_stub_does_not_fit(const Toolkit& toolkit, std::uint16_t machine);
 
-// Plain nvcc's stub, changed to refer to its modules as ours does.
+// Returns plain nvcc's stub, changed to refer to its modules as ours does.
 std::string adapt_plain_stub(Bytes stub_object);
 
 }  // namespace gpu_ld

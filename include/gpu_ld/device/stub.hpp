@@ -1,6 +1,6 @@
-// The registration stub, which formats/cuda_object.hpp explains. We write its object ourselves, so a link
-// compiles nothing. Unlike nvcc's, it can register the modules of other files with its own image, and can
-// hand its own to the stub of another file; stub_code.hpp tells how.
+// The object that holds the registration stub: a copy of the code of embedded/stub.c, which explains what the
+// stub does, and the table that tells it about this link. Unlike nvcc's stub, it can register the modules of
+// other files with its own image, and can hand its own modules to the stub of another file.
 #pragma once
 
 #include "gpu_ld/formats/sharing_record.hpp"
@@ -9,17 +9,18 @@ namespace gpu_ld {
 
 struct Stub {
   std::uint16_t machine = 0;
-  std::string object = {};
+  std::string object = {};  // This is the path that the object is written to.
   std::string image_symbol = {};
-  Strings ids = {};  // The modules in the same file.
+  Strings ids = {};  // These are the modules that will be in the same file as the stub.
 
   sharing::Record shared = {};
-  std::vector<Bytes> borrowed_code =
-      {};                        // The driver links all the modules anew for a GPU that the image lacks.
-  std::string output_name = {};  // For what it prints if a join does not hold.
+  // The driver needs these fatbins if it has to link the modules itself, for a GPU that the image lacks.
+  std::vector<Bytes> borrowed_code = {};
+  std::string output_name = {};  // The stub's messages call the output by this name.
 };
 
-// `added` are further modules of the same file: only nvlink can tell whether the code needs cudadevrt.
-void write_stub(Stub stub, const Strings& added);
+// `added_ids` are further modules of the same file, since only nvlink can tell whether the code needs
+// cudadevrt. `compiled_stub` is the object of embedded/stub.c for the stub's machine.
+void write_stub(Stub stub, const Strings& added_ids, Bytes compiled_stub);
 
 }  // namespace gpu_ld

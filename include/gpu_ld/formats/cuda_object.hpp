@@ -11,6 +11,7 @@
 // many or too few, no kernel is registered, and no tool complains.
 #pragma once
 
+#include "gpu_ld/embedded/stub_table.h"
 #include "gpu_ld/formats/elf.hpp"
 #include "gpu_ld/formats/elf_writer.hpp"
 #include "gpu_ld/formats/fatbin.hpp"
@@ -22,9 +23,9 @@ constexpr std::string_view wrapper_prefix = "__fatbinwrap";
 constexpr std::string_view register_prefix = "__cudaRegisterLinkedBinary";
 
 // A wrapper is a magic number, a version (2 for an image), a pointer to the fatbin and one more pointer.
-constexpr std::uint32_t wrapper_magic = 0x466243b1;
-constexpr std::int8_t wrapper_size = 24;
-constexpr std::size_t pointer_in_wrapper = 8;
+constexpr std::uint32_t wrapper_magic = GPU_LD_WRAPPER_MAGIC;
+constexpr std::size_t wrapper_size = sizeof(gpu_ld_wrapper);
+constexpr std::size_t pointer_in_wrapper = offsetof(gpu_ld_wrapper, fatbin);
 constexpr Bytes image_wrapper{"\xb1\x43\x62\x46\2\0\0\0", 8};
 
 // This comes before each id on a stub's list, in `__nv_module_id`.

@@ -1,5 +1,5 @@
-// Device code in a file of its own: a .fatbin, a .cubin, a .ptx or an .ltoir. It has no host code to register
-// it, so we put it in an object that does. From there on it is a module like any other.
+// Device code in a file of its own: a .fatbin, a .cubin, a .ptx or an .ltoir. device_file_module.hpp
+// makes a module of it.
 #pragma once
 
 #include "gpu_ld/formats/bytes.hpp"
@@ -12,8 +12,5 @@ bool is_one(std::string_view name, Bytes bytes);
 
 // Returns the file's code as a fatbin.
 std::string as_fatbin(Bytes bytes);
-
-// Writes the module for a host processor. Its id follows from the code.
-void write_module(const std::string& path, std::uint16_t machine, Bytes fatbin);
 
 }  // namespace gpu_ld::device_file

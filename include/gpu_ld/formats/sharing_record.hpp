@@ -1,4 +1,4 @@
-// What a linked file says of the device code that it shares with others, for later links and for
+// A linked file records which device code it shares with other files, for later links and for
 // `--gpu-inspect`. Each image that offers or takes something has a record in a section that `strip` keeps: a
 // JSON object, ended by a null. docs/shared-libraries.md describes the format.
 #pragma once
@@ -8,17 +8,14 @@
 namespace gpu_ld::sharing {
 
 constexpr std::string_view section = ".gpu_ld.sharing";
-// The fatbins of the borrowed modules, in the order of the records.
+// This section holds the fatbins of the borrowed modules, in the order of the records.
 constexpr std::string_view copies_section = ".gpu_ld.borrowed";
-// It also stands for what stubs hand to each other at load; see device/stub_code.hpp.
+// The version also covers what stubs hand to each other at load; see embedded/stub_table.h.
 constexpr int version = 1;
 
 constexpr std::string_view hook_prefix = "__gpu_ld_join_";
 
-// A module's key is a checksum of its fatbin, simple enough for a stub to work out at load. For each word,
-// key = rotr((key ^ word) * factor, rotation).
-constexpr std::uint64_t key_factor = 0x9e3779b97f4a7c15;
-constexpr std::uint8_t key_rotation = 29;
+// A module's key is a checksum of its fatbin, which is simple enough for the stub to work out at load.
 std::uint64_t key_of(Bytes fatbin);
 
 struct Module {
@@ -26,26 +23,28 @@ struct Module {
   std::uint64_t key = 0;
 };
 
-// Modules of one image of a shared library.
+// The modules that a file has joined or borrowed from one image of a shared library.
 struct Use {
-  std::string library;  // Its name to the loader.
+  std::string library;  // This is the name by which the loader knows the library.
   std::string reason;
   std::vector<Module> modules = {};
-  // How a joined image hands its modules over: through its hook, or else each by its own constructor. A
-  // library of that second kind must then still have this many fatbins, unless that is 0.
+  // A joined image hands its modules over through this hook. If it has none, each module calls in by itself.
   std::string hook = {};
+  // A library without a hook must still have this many fatbins when it is loaded, unless the number is 0.
   std::uint64_t fatbins = 0;
 
-  // The functions that the loader must find in the joiner, for the library to call.
+  // Returns the functions that the joiner must export for the library to call.
   Strings entries() const;
 };
 
 struct Record {
-  std::string hook = {};  // If a file in the process defines this function, the image yields to it.
+  // If a file in the process defines this function, the stub hands its modules to it and registers nothing.
+  std::string hook = {};
   std::vector<Module> modules = {};
   std::vector<Use> joined = {};
   std::vector<Use> borrowed = {};
-  // The constant data in its own modules and in its copies, which nothing else tells of once it is stripped.
+  // These name the constant data in the file's own modules and in its borrowed copies. Nothing else tells
+  // constants from variables once the file is stripped.
   Strings tables = {};
   Strings borrowed_tables = {};
 
@@ -54,7 +53,7 @@ struct Record {
 
 std::string encode(const Record& record);
 
-// Those of another version are passed over.
+// Records of another version are passed over.
 std::vector<Record> records_in(const elf::File& linked);
 
 }  // namespace gpu_ld::sharing

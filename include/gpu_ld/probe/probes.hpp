@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gpu_ld/cli/request.hpp"
+#include "gpu_ld/embedded/embedded.hpp"
 #include "gpu_ld/support/workspace.hpp"
 #include "gpu_ld/toolchain/nvlink.hpp"
 #include "gpu_ld/toolchain/toolkit_search.hpp"
@@ -76,6 +77,12 @@ class Probes {
   std::string assemble(const std::string& source) const;
 
   virtual std::vector<Origin> trace_link(const TraceRequest& trace) const;
+
+  // ---- gpu-ld's own C code, in embedded_code.cpp ----
+
+  // For gpu-ld's own machine this returns the embedded object. For another, the host compiler compiles the
+  // source, and the cache keeps the result. The bytes last as long as the answers do.
+  Bytes object_of(const embedded::Code& code, std::uint16_t machine) const;
 
  protected:
   // Later stages reach these four through the `Context`.

@@ -1,0 +1,52 @@
+// The part of `Probes` that supplies gpu-ld's embedded C code for the machine that a link is for.
+#include "gpu_ld/formats/coff.hpp"
+#include "gpu_ld/job/runner.hpp"
+#include "gpu_ld/probe/probes.hpp"
+
+namespace gpu_ld {
+namespace {
+
+std::uint16_t machine_of_object(Bytes object) {
+  if (elf::has_magic(object)) return elf::File(object).header().e_machine;
+  return coff::File(object).machine();
+}
+
+Strings flags_for_embedded_code(std::uint16_t machine) {
+  Strings flags = split(embedded::flags, " ");
+  if (machine == EM_X86_64) flags.emplace_back(embedded::flag_for_x86_64);
+  if (machine == EM_AARCH64) flags.emplace_back(embedded::flag_for_aarch64);
+  return flags;
+}
+
+bool host_compiles_for(const Probes& probes, std::uint16_t machine) {
+  if (probes.host_is_for_windows()) return machine == coff::machine_x64;
+  if (machine == EM_AARCH64) return probes.machine().starts_with("aarch64");
+  return machine == EM_X86_64 && probes.machine().starts_with("x86_64");
+}
+
+}  // namespace
+
+Bytes Probes::object_of(const embedded::Code& code, std::uint16_t machine) const {
+  if (machine_of_object(code.object) == machine) return code.object;
+  // The host linker is then sure to refuse the user's objects, and the report of that failure names them.
+  if (!host_compiles_for(*this, machine)) return code.object;
+
+  Strings arguments = flags_for_embedded_code(machine);
+  Strings question = host_identity();
+  append(question, host.target_flags);
+  append(question, arguments);
+  question.emplace_back(code.source);
+  return answers.recall(question, [&] {
+    const std::string source = workspace.unique_path(std::string(code.file_name));
+    const std::string output = source + ".o";
+    write_file(source, code.source);
+    append(arguments, {"-x", "c", "-c", source, "-o", output});
+    const Finished finished = run_trial(host.own_command(arguments));
+    if (finished.status != 0) {
+      throw Error(fmt::format("{} cannot compile gpu-ld's {}", host.name, code.file_name), {finished.errors});
+    }
+    return std::string(MappedFile::require(output).bytes());
+  });
+}
+
+}  // namespace gpu_ld

@@ -73,7 +73,7 @@ bool is_used_by_host(const std::string& name, const Strings& patterns) {
 }
 
 std::set<std::string_view> kernels_among(const elf::File& linked, std::span<const std::string_view> symbols) {
-  const std::vector<std::string_view> likely = cuda::may_be_registered(linked, symbols);
+  const std::vector<std::string_view> likely = cuda::possibly_registered(linked, symbols);
   if (likely.empty()) return {};
   const cuda::Content content = cuda::read(linked);
   std::set<std::string> kernels;
@@ -103,7 +103,7 @@ std::optional<Message> check_addresses(const std::string& path, const elf::File&
       std::erase_if(group, [&](std::string_view name) { return !kept.contains(name); });
     std::erase_if(aliases, [](const auto& entry) { return entry.second.size() < 2; });
   };
-  narrow(cuda::may_be_registered);
+  narrow(cuda::possibly_registered);
   narrow(kernels_among);
   if (aliases.empty()) return std::nullopt;
   Strings names;

@@ -72,7 +72,7 @@ std::optional<Message> check_pair(const Holder& first, const Holder& second) {
   std::vector<std::string_view> shadows;
   std::ranges::set_intersection(first.exported_data, second.exported_data, std::back_inserter(shadows));
   for (const Holder* holder : {&first, &second})
-    shadows = cuda::may_be_registered(elf::File(holder->file->bytes), shadows);
+    shadows = cuda::possibly_registered(elf::File(holder->file->bytes), shadows);
   if (modules.empty() && shadows.empty()) return std::nullopt;
   Strings names;
   const device_code::Names also = variables_among(*second.file, modules, shadows);

@@ -21,7 +21,7 @@ Strings compilers_of(const Toolkit& toolkit) {
 
 std::string digest_of(const CompileSettings& settings, Answers& answers) {
   Hasher hasher;
-  hasher.field(identity_of(settings.programs, answers)).fields(settings.words);
+  hasher.field(remembered_digest_of(settings.programs, answers)).fields(settings.words);
   for (const char* name :
        {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
     hasher.field(variable(name));

@@ -126,7 +126,7 @@ DeviceLink plan_device_link(const InputReader& reader, const Toolkit& toolkit, c
 
   link.why_uncached = why_uncached(request, options.flags);
   if (link.why_uncached.empty()) {
-    link.tools = identity_of(nvlink.tools, answers);
+    link.tools = remembered_digest_of(nvlink.tools, answers);
     if (!link.why_plain.empty()) link.tools += join(reader.context().probes.host_identity(), "\n");
     link.key = key_of(link, link.job.files.objects);
   }

@@ -149,7 +149,7 @@ DevicePlan plan_device_code(const InputReader& reader, const Selection& selectio
                                           prunes_freely || plan.drops_exported_kernels, folder));
     equip_for_sharing(plan.links.back(), inputs, own, sharing, yields);
     add_targets(plan.targets, targets);
-    plan.hides_needs |= std::ranges::any_of(modules, &SelectedModule::is_opaque);
+    plan.hides_needs |= std::ranges::any_of(modules, &SelectedModule::has_only_lto);
   }
   for (const ExistingLink& link : plan.existing_links) {
     if (link.fate == ExistingLink::Fate::made_again) continue;

@@ -220,7 +220,8 @@ class Judge {
     for (const SelectedModule* module : outside_) {
       // What LTO code needs shows only when nvlink misses it.
       device_code::Names needs = module->device_symbols().undefined;
-      if (module->is_opaque()) needs.insert(inputs_.missed_by_nvlink.begin(), inputs_.missed_by_nvlink.end());
+      if (module->has_only_lto())
+        needs.insert(inputs_.missed_by_nvlink.begin(), inputs_.missed_by_nvlink.end());
       for (const std::string& symbol : needs) {
         if (defined.contains(symbol) || (has_runtime && device_code::is_device_runtime_symbol(symbol))) {
           return Objection{fmt::format("it leaves out {}, which needs its {} on the device", module->name(),
@@ -249,10 +250,10 @@ class Judge {
       const fatbin::Fatbin& code = module->module->code;
       return code.has(fatbin::Kind::ptx) && !code.has(fatbin::Kind::cubin);
     };
-    const auto is_opaque = [](const SelectedModule* module) { return module->is_opaque(); };
+    const auto has_only_lto = [](const SelectedModule* module) { return module->has_only_lto(); };
     // The driver links PTX as it loads it, but not LTO code.
     if (cubins.empty() &&
-        (std::ranges::none_of(inside_, has_only_ptx) || std::ranges::any_of(inside_, is_opaque)))
+        (std::ranges::none_of(inside_, has_only_ptx) || std::ranges::any_of(inside_, has_only_lto)))
       return Objection{.text = "it has no machine code", .is_wrong = false};
     for (const fatbin::Entry* cubin : cubins) {
       for (const SelectedModule* module : inside_) {
@@ -296,7 +297,7 @@ class Judge {
 
   // LTO code hides its kernels, but nvcc gives each a host function with a `__device_stub_` beside it.
   device_code::Names kernels_of(const SelectedModule& module) const {
-    if (!module.is_opaque()) return module.device_symbols().kernels;
+    if (!module.has_only_lto()) return module.device_symbols().kernels;
     device_code::Names kernels;
     const Bytes names = elf::File(module.object->bytes).symbols().names();
     for (const Symbol& symbol : module.object->symbols) {

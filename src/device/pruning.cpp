@@ -20,7 +20,7 @@ std::vector<std::string_view> named_from_outside(const ResolvedInputs& resolved,
     if (is_definition(symbol.kind) && (state.is_needed || state.is_weakly_needed))
       names.push_back(resolved.inputs.name_of(symbol.id));
   }
-  return cuda::may_be_registered(elf::File(module.bytes), names);
+  return cuda::possibly_registered(elf::File(module.bytes), names);
 }
 
 // Whether nvlink knows of every kernel and device variable that another object names.

@@ -24,7 +24,7 @@ std::vector<Message> check_whole_programs(const Inputs& inputs, const Selection&
       if (std::ranges::all_of(code.entries, is_suffixed) || std::ranges::any_of(targets, runs) ||
           std::ranges::any_of(code.entries, modules_run_on))
         continue;
-      if (!device_code::is_opaque(code) && taken.object->device_symbols(code).kernels.empty()) continue;
+      if (!device_code::has_only_lto(code) && taken.object->device_symbols(code).kernels.empty()) continue;
       findings.push_back(
           {fmt::format(
                "{} has kernels only for {}, and the other CUDA code is for {}, so no GPU can run them all",

@@ -219,8 +219,8 @@ std::vector<IdRecord> id_records(const elf::File& file) {
   return records;
 }
 
-std::vector<std::string_view> may_be_registered(const elf::File& file,
-                                                std::span<const std::string_view> symbols) {
+std::vector<std::string_view> possibly_registered(const elf::File& file,
+                                                  std::span<const std::string_view> symbols) {
   if (symbols.empty()) return {};
   // A large library has a million strings. Their last two characters rule out nearly all, before any is
   // copied.
@@ -275,7 +275,7 @@ std::string without_device_link(Bytes object) {
   return copy;
 }
 
-bool has_traces(Bytes bytes) {
+bool has_signs_of_cuda(Bytes bytes) {
   return contains_any(bytes, {fatbin::magic, wrapper_prefix, register_prefix, wrappers_section, ids_section});
 }
 

@@ -222,7 +222,7 @@ Symbols symbols_of(const fatbin::Fatbin& fatbin) {
   return symbols;
 }
 
-bool is_opaque(const fatbin::Fatbin& fatbin) {
+bool has_only_lto(const fatbin::Fatbin& fatbin) {
   return fatbin.has(Kind::lto) && !fatbin.has(Kind::cubin) && !fatbin.has(Kind::ptx);
 }
 

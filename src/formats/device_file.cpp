@@ -66,7 +66,7 @@ Entry entry_of_code(Bytes bytes) {
 
 }  // namespace
 
-bool is_one(std::string_view name, Bytes bytes) {
+bool is_device_file(std::string_view name, Bytes bytes) {
   return starts_with_any(bytes, {fatbin::magic, lto_magic}) || is_cubin(bytes) ||
          (name.ends_with(".ptx") && !bytes.empty() && !elf::has_magic(bytes));
 }

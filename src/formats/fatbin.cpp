@@ -117,7 +117,7 @@ std::vector<Entry> concatenated_entries_of(const Entry& whole) {
     part.codec = whole.codec;
     part.payload = whole.payload;
     part.bytes = whole.bytes;
-    part.size_of_all = whole.size;
+    part.concatenated_size = whole.size;
     headers = slice_from(headers, size_of_inner_header(headers), what);
   }
   return parts;

@@ -70,10 +70,10 @@ Bytes unpack(const Entry& entry, std::string& storage) {
   if (entry.payload.size() > large_payload) limit_mapped_memory();
 
   // A concatenated entry's code is a piece of the shared payload, which is unpacked as an ordinary entry.
-  if (entry.size_of_all != 0) {
+  if (entry.concatenated_size != 0) {
     Entry whole = entry;
-    whole.size = entry.size_of_all;
-    whole.size_of_all = 0;
+    whole.size = entry.concatenated_size;
+    whole.concatenated_size = 0;
     return slice(unpack(whole, storage), entry.offset, entry.size, unpacked_code);
   }
 

@@ -18,7 +18,7 @@ Archive::Archive(std::string path, Bytes bytes, SymbolTable& table)
   try {
     entries = reading(path_, [&] { return file_.emplace(bytes).index(); });
   } catch (const Error&) {
-    if (cuda::has_traces(bytes)) throw;
+    if (cuda::has_signs_of_cuda(bytes)) throw;
     file_.reset();
     return;
   }

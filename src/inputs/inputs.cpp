@@ -43,7 +43,8 @@ std::set<std::string_view> Inputs::device_definitions(const Object& object,
                                                       const cuda::Module& module) const {
   const device_code::Names& defined = object.device_symbols(module.code).defined;
   std::set<std::string_view> names(defined.begin(), defined.end());
-  for (const Symbol& symbol : device_code::is_opaque(module.code) ? object.symbols : std::vector<Symbol>{}) {
+  for (const Symbol& symbol :
+       device_code::has_only_lto(module.code) ? object.symbols : std::vector<Symbol>{}) {
     if (is_definition(symbol.kind)) names.insert(name_of(symbol.id));
   }
   return names;

@@ -140,7 +140,7 @@ Object read_object(Origin origin, Bytes bytes, SymbolTable& table) {
   Object object{.origin = std::move(origin), .bytes = bytes, .contents = bytes};
   try {
     reading(object.origin.name(), [&] {
-      if (!object.origin.member && device_file::is_one(object.origin.file, object.bytes)) {
+      if (!object.origin.member && device_file::is_device_file(object.origin.file, object.bytes)) {
         object.kind = Object::Kind::device_file;
       } else if (elf::is_supported(object.bytes)) {
         read_elf(object, table);
@@ -151,7 +151,7 @@ Object read_object(Origin origin, Bytes bytes, SymbolTable& table) {
       }
     });
   } catch (const Error&) {
-    if (object.kind != Object::Kind::shared && cuda::has_traces(object.bytes)) throw;
+    if (object.kind != Object::Kind::shared && cuda::has_signs_of_cuda(object.bytes)) throw;
     object.kind = Object::Kind::foreign;
     object.symbols.clear();
   }

@@ -2,7 +2,7 @@
 
 namespace gpu_ld {
 
-Command in_private(Command command, const std::string& folder) {
+Command isolated_command(Command command, const std::string& folder) {
   command.set["LC_ALL"] = std::string("C");  // g++ 12 warns falsely about assigning a literal.
   command.set["TMPDIR"] = folder;
   append(command.unset,

@@ -153,7 +153,7 @@ std::vector<Finished> run_trials(const std::vector<Command>& commands) {
   Workspace scratch;
   std::deque<Child> children;
   for (const Command& command : commands)
-    children.emplace_back(in_private(command, scratch.folder()), Capture::everything);
+    children.emplace_back(isolated_command(command, scratch.folder()), Capture::everything);
   std::vector<Finished> results;
   for (Child& child : children) results.push_back(wait_for(child));
   return results;

@@ -24,7 +24,8 @@ bool takes_the_place_of(const InputReader& reader, const Toolkit& toolkit, const
   if (is_same_file(path, found.name) || file_name_of(parent_of(path)) == "stubs") return false;
   if (found.toolkit_library.empty()) {
     const auto holds_it = [&](const std::string& folder) { return is_same_file(folder, parent_of(path)); };
-    return std::ranges::any_of(folders_of_nvcc(toolkit, reader.context().answers).libraries, holds_it);
+    return std::ranges::any_of(folders_in_nvcc_profile(toolkit, reader.context().answers).libraries,
+                               holds_it);
   }
   // NCCL and cuDNN have releases of their own, so the system's copy is as good as any.
   return reader.inputs().request().rules.expects_toolkit || !ships_apart_from_toolkit(found.toolkit_library);

@@ -53,7 +53,7 @@ std::vector<std::string_view> functions_to_bind(
     }
   }
   // A host function's name may be in a string too, as that of __func__ is.
-  for (const std::string_view name : cuda::may_be_registered(file, possible_kernels)) {
+  for (const std::string_view name : cuda::possibly_registered(file, possible_kernels)) {
     if (name.starts_with("_Z") || cuda::has_launch_stub(file.symbols().names(), name))
       functions.push_back(name);
   }

@@ -88,7 +88,7 @@ Message too_much_constant_memory(const Link& link, const Strings& blanks) {
   Sizes sizes;
   Sizes guesses;
   for (const SelectedModule& module : link.selection.modules) {
-    if (module.is_opaque()) add_stand_ins(guesses, module, limit);
+    if (module.has_only_lto()) add_stand_ins(guesses, module, limit);
     for (const Variable& variable : variables_of(module)) {
       if (variable.space != Space::constant || !variable.is_defined) continue;
       add(sizes, variable.name, variable.size, module);

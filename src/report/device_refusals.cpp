@@ -21,7 +21,7 @@ std::optional<Strings> fill_blanks(std::string_view sentence, std::string_view l
 }
 
 bool defines(const Link& link, const SelectedModule& module, std::string_view symbol) {
-  if (!module.is_opaque()) {
+  if (!module.has_only_lto()) {
     return module.device_symbols().defined.contains(symbol) ||
            module.device_symbols().kernels.contains(symbol);
   }

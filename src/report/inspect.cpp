@@ -78,13 +78,13 @@ class Inspection {
 
   void describe(const std::string& title, const Fatbin& code) {
     const auto version = device_code::toolkit_version(code);
-    const bool is_opaque = device_code::is_opaque(code);
+    const bool has_only_lto = device_code::has_only_lto(code);
     say(!version ? title
                  : fmt::format("{}, from CUDA {}", title,
-                               is_opaque ? std::to_string(version->major) : version->name()));
+                               has_only_lto ? std::to_string(version->major) : version->name()));
     Strings sizes;
     for (const fatbin::Entry& entry : code.entries) {
-      const std::string stored = entry.codec == fatbin::Codec::none || entry.size_of_all != 0
+      const std::string stored = entry.codec == fatbin::Codec::none || entry.concatenated_size != 0
                                      ? ""
                                      : fmt::format(", {} compressed", format_size(entry.payload.size()));
       sizes.push_back(fmt::format("{} ({}{})", entry.name(), format_size(entry.size), stored));
@@ -95,7 +95,7 @@ class Inspection {
     for (const std::string& kernel : object_.device_symbols(code).kernels) {
       kernels.push_back(device_code::readable_name(kernel));
     }
-    say("  kernels: " + (is_opaque         ? "hidden in LTO code"
+    say("  kernels: " + (has_only_lto      ? "hidden in LTO code"
                          : kernels.empty() ? "none"
                                            : join(kernels, "\n             ")));
   }
@@ -127,8 +127,10 @@ class Inspection {
   // that their host code launches, unless the linker has collected it as garbage.
   void describe_gaps() {
     const auto pruned = static_cast<std::size_t>(std::ranges::count(find_gaps(cuda_), "", &Gap::target));
-    const auto is_opaque = [](const cuda::Module& module) { return device_code::is_opaque(module.code); };
-    if (std::ranges::any_of(cuda_.closed_modules, is_opaque)) {
+    const auto has_only_lto = [](const cuda::Module& module) {
+      return device_code::has_only_lto(module.code);
+    };
+    if (std::ranges::any_of(cuda_.closed_modules, has_only_lto)) {
       say("Cannot tell whether the image has every launched kernel: LTO code hides them.");
     } else if (pruned != 0 && cuda_.host_info.empty()) {
       say(fmt::format(
@@ -190,7 +192,7 @@ bool inspect_file(const std::string& path, const Architectures& gpus) {
     return std::ranges::count_if(members, [&](const Object* member) { return !report_on(*member, gpus); }) ==
            0;
   }
-  if (device_file::is_one(path, file.bytes())) {
+  if (device_file::is_device_file(path, file.bytes())) {
     const std::string code = reading(path, [&] { return device_file::as_fatbin(file.bytes()); });
     Object object{.kind = Object::Kind::device_file, .origin = {path}};
     object.cuda.modules.push_back({{}, fatbin::read(code)});

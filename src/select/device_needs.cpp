@@ -88,8 +88,8 @@ class Finder {
             {"the archive may be damaged; build it again"});
       }
       if (admitted_.contains(&member) || member.cuda.modules.empty()) continue;
-      const bool is_opaque = device_code::is_opaque(member.cuda.modules.front().code);
-      if (is_opaque ? !trusts_opaque : !member.defines_on_device(symbol)) continue;
+      const bool has_only_lto = device_code::has_only_lto(member.cuda.modules.front().code);
+      if (has_only_lto ? !trusts_opaque : !member.defines_on_device(symbol)) continue;
       needs_.push_back(
           {&member, spare.position, fmt::format("{} needs {} on the device", user, demangle(symbol))});
       admit(member, spare.position);
@@ -113,7 +113,7 @@ class Finder {
   // functions and variables is what such code usually calls, and costs next to nothing if it does not.
   void take_what_lto_code_may_call() {
     const auto caller = std::ranges::find_if(
-        linked_, [](const Linked& linked) { return device_code::is_opaque(linked.module->code); });
+        linked_, [](const Linked& linked) { return device_code::has_only_lto(linked.module->code); });
     if (caller == linked_.end()) return;
     const fatbin::Fatbin& callers_code = caller->module->code;
     // A device link on the line has found what its modules need.
@@ -177,7 +177,7 @@ const Object* user_of_device_runtime(const Resolution& resolution) {
   if (resolution.first_taken(is_runtime) != nullptr) return nullptr;
   return resolution.first_taken([](const Object& object) {
     return std::ranges::any_of(object.cuda.modules, [&](const cuda::Module& module) {
-      return device_code::is_opaque(module.code) ||
+      return device_code::has_only_lto(module.code) ||
              std::ranges::any_of(object.device_symbols(module.code).undefined,
                                  device_code::is_device_runtime_symbol);
     });

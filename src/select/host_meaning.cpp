@@ -19,7 +19,7 @@ std::set<std::string_view> mergeable_names(const Object& member) {
 // then name ours, which is the one that our kernels use.
 bool is_twin_in_library(const Object& member, std::string_view name, const Object& library) {
   return library.is_shared() && member.kind == Object::Kind::elf && library.has_device_code_section() &&
-         !cuda::may_be_registered(elf::File(member.bytes), {&name, 1}).empty();
+         !cuda::possibly_registered(elf::File(member.bytes), {&name, 1}).empty();
 }
 
 }  // namespace

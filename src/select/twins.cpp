@@ -49,7 +49,9 @@ Twin::Kind kind_of(const Object& definer, std::string_view name) {
       return Twin::Kind::kernel;
     }
     // Whole-program code has its device functions inlined, and LTO code hides them.
-    const auto is_readable = [](const cuda::Module& module) { return !device_code::is_opaque(module.code); };
+    const auto is_readable = [](const cuda::Module& module) {
+      return !device_code::has_only_lto(module.code);
+    };
     const bool is_host_only =
         std::ranges::any_of(definer.cuda.modules, is_readable) && !definer.defines_on_device(name);
     return !is_host_only && only_calls_exit(file, name) ? Twin::Kind::device_function

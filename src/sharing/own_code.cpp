@@ -37,7 +37,7 @@ OwnCode read_own_code(const ResolvedInputs& resolved) {
       if (module.is_merge || module.is_device_runtime()) continue;
       own.parts.push_back({&object, &module});
 
-      if (!device_code::is_opaque(module.code)) continue;
+      if (!device_code::has_only_lto(module.code)) continue;
       opaque.push_back(object.origin.name());
       own.unseen_definitions.merge(resolved.inputs.device_definitions(object, module));
     }

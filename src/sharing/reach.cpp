@@ -23,7 +23,7 @@ Reach::Unit* Reach::Scope::find(std::string_view name) {
       }
     }
     const auto opaque = std::ranges::find_if(units, [](const Unit* unit) {
-      return unit->image != nullptr && device_code::is_opaque(unit->module->code);
+      return unit->image != nullptr && device_code::has_only_lto(unit->module->code);
     });
     if (opaque != units.end()) {
       for (const std::string& guess : (*opaque)->library->names_of_opaque_code())

@@ -149,7 +149,7 @@ class Planner {
     keep(*member.library);
     for (const cuda::Module* module : member.image->modules) {
       reach_.start_at(*module, is_kept_by_nvlink);
-      if (!device_code::is_opaque(module->code)) continue;
+      if (!device_code::has_only_lto(module->code)) continue;
       // We cannot see which of its copies it needs.
       for (const cuda::Module& copy : member.code->copies)
         entered_.push_back(
@@ -160,8 +160,10 @@ class Planner {
 
   // A library with no device link holds no copies of what its LTO code calls, and only nvlink can tell us.
   void add_unseen_needs_of(const Member& member) {
-    const auto is_opaque = [](const cuda::Module* module) { return device_code::is_opaque(module->code); };
-    if (std::ranges::none_of(member.image->modules, is_opaque)) return;
+    const auto has_only_lto = [](const cuda::Module* module) {
+      return device_code::has_only_lto(module->code);
+    };
+    if (std::ranges::none_of(member.image->modules, has_only_lto)) return;
     for (const std::string& symbol : inputs_.missed_by_nvlink) reach_.need({member.library->path, symbol});
   }
 
@@ -184,7 +186,8 @@ class Planner {
     });
     for (const Find& find : reach_.walk()) {
       const SharedLibrary& library = *member_of(find.part).library;
-      if (find.variable.empty() && !device_code::is_opaque(find.part.module->code)) entered_.push_back(find);
+      if (find.variable.empty() && !device_code::has_only_lto(find.part.module->code))
+        entered_.push_back(find);
       if (!find.variable.empty() && library.position) keep(library);
     }
   }

@@ -49,7 +49,7 @@ void add_lto(const Toolkit& toolkit, Nvcc& nvcc, Strings& tools) {
 Nvcc isolated_nvcc(const Toolkit& toolkit, const std::string& folder) {
   Nvcc nvcc(toolkit, folder, ".");
   Command& command = nvcc.command;
-  command = in_private(command, ".");
+  command = isolated_command(command, ".");
   command.folder = folder;
   // nvcc adds these to its own commands, where they could override the targets and escape the cache's key.
   append(command.unset,

@@ -56,7 +56,7 @@ void add_lto(const Toolkit& toolkit, Answers& answers, const std::string& folder
 // A command that runs one of the toolkit's programs in `folder`.
 Command tool_command(const std::string& tool, const std::string& folder, const Strings& flags,
                      const Strings& arguments) {
-  Command command = in_private(Command::of(tool, flags), folder);
+  Command command = isolated_command(Command::of(tool, flags), folder);
   append(command.argv, arguments);
   command.folder = folder;
   return command;

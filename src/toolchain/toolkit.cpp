@@ -88,7 +88,7 @@ std::string include_folder(const Toolkit& toolkit, const std::string& machine) {
 // Completes a toolkit whose parts have folders of their own, as under Nix and Spack, from nvcc's profile and
 // the compiler's variables.
 void add_parts_elsewhere(Toolkit& toolkit, Answers& answers) {
-  NvccFolders folders = folders_of_nvcc(toolkit, answers);
+  NvccFolders folders = folders_in_nvcc_profile(toolkit, answers);
   append(folders.libraries, folders_in_variable("LIBRARY_PATH"));
   if (!toolkit.has_runtime()) append(toolkit.library_folders, folders.libraries);
   for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH"}) append(folders.headers, folders_in_variable(name));
@@ -105,7 +105,7 @@ std::string Toolkit::nvcc() const {
   return wrapper.empty() ? program_file(path_join(tools, "nvcc")) : wrapper;
 }
 
-bool Toolkit::is_home_of_nvcc() const { return is_file(path_join(root, "bin/nvcc.profile")); }
+bool Toolkit::has_nvcc_profile() const { return is_file(path_join(root, "bin/nvcc.profile")); }
 
 std::string Toolkit::name() const { return fmt::format("CUDA {} in {}", version.name(), root); }
 
@@ -125,7 +125,7 @@ std::string Toolkit::tool(const std::string& name) const {
   return find_file(Strings{tools, root + "/bin"}, {file}).value_or(path_join(tools, file));
 }
 
-std::string identity_of(const Strings& files, Answers& answers) {
+std::string remembered_digest_of(const Strings& files, Answers& answers) {
   Strings question = {"identity"};
   for (const std::string& path : files) question.push_back(fingerprint_of(path));
   return answers.recall(question, [&] {
@@ -135,7 +135,7 @@ std::string identity_of(const Strings& files, Answers& answers) {
   });
 }
 
-std::string home_of_nvcc(const std::string& nvcc, Answers& answers) {
+std::string real_folder_of_nvcc(const std::string& nvcc, Answers& answers) {
   if (auto folder = folder_with_profile(nvcc)) return std::move(*folder);
   // `nvcc -v` prints its own folder as _HERE_ before it finds that the input is missing.
   const std::string& home = answers.recall(influences_on(nvcc), [&] {
@@ -157,7 +157,7 @@ std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& 
   while (toolkit.root.size() > 1 && toolkit.root.ends_with('/')) toolkit.root.pop_back();
   const std::string nvcc = program_file(path_join(toolkit.root, "bin/nvcc"));
   if (!is_executable(nvcc) || is_ourselves(nvcc)) return std::nullopt;
-  toolkit.tools = home_of_nvcc(nvcc, answers);
+  toolkit.tools = real_folder_of_nvcc(nvcc, answers);
   if (!is_same_file(nvcc, toolkit.nvcc())) toolkit.wrapper = nvcc;
 
   toolkit.release = release_of(toolkit, answers);
@@ -166,7 +166,7 @@ std::optional<Toolkit> open_toolkit(const std::string& root, const std::string& 
   toolkit.version = *version;
   toolkit.library_folders = library_folders(toolkit.root, machine);
   toolkit.include = include_folder(toolkit, machine);
-  const bool lacks_parts = toolkit.is_home_of_nvcc() && (!toolkit.has_runtime() || toolkit.include.empty());
+  const bool lacks_parts = toolkit.has_nvcc_profile() && (!toolkit.has_runtime() || toolkit.include.empty());
   if (lacks_parts) add_parts_elsewhere(toolkit, answers);
   return toolkit;
 }

@@ -73,7 +73,7 @@ std::string release_of(const Toolkit& toolkit, Answers& answers) {
   return abilities_of(toolkit, answers).release;
 }
 
-NvccFolders folders_of_nvcc(const Toolkit& toolkit, Answers& answers) {
+NvccFolders folders_in_nvcc_profile(const Toolkit& toolkit, Answers& answers) {
   // The profile adds to the two variables, so the answer depends on them.
   const Strings question = {
       "settings",    fingerprint_of(toolkit.nvcc()), fingerprint_of(path_join(toolkit.tools, "nvcc.profile")),

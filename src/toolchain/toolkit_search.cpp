@@ -166,7 +166,8 @@ class ToolkitSearch {
   }
 
   bool try_place(const Place& place) {
-    if (!place.nvcc.empty()) return try_root(parent_of(home_of_nvcc(place.nvcc, answers_)), place.reason);
+    if (!place.nvcc.empty())
+      return try_root(parent_of(real_folder_of_nvcc(place.nvcc, answers_)), place.reason);
     if (try_root(place.folder, place.reason)) return true;
     for (const std::string& root : roots_below(place.folder)) {
       if (try_root(root, place.reason)) return true;
@@ -184,7 +185,7 @@ class ToolkitSearch {
     const bool is_users_choice = root == request_.folder;
     if (!toolkit->has_runtime()) {
       // A folder with only a link or a wrapper called nvcc, such as /usr/local, is not a toolkit.
-      if (!is_users_choice && !toolkit->is_home_of_nvcc()) return false;
+      if (!is_users_choice && !toolkit->has_nvcc_profile()) return false;
       // If the toolkit's parts have folders of their own, the link's -L options may lead to the runtime.
       if (request_.link_folders) append(toolkit->library_folders, request_.link_folders());
       if (!is_users_choice && !toolkit->has_runtime()) {

@@ -183,8 +183,8 @@ Strings both_ids() {
 
 TEST_F(CudaObjects, AreNotOrdinaryOnes) {
   EXPECT_TRUE(content_of(compile_c("int first;")).empty());
-  EXPECT_FALSE(cuda::has_traces(compile_c("int first;")));
-  EXPECT_TRUE(cuda::has_traces(compile_fixture("twice")));
+  EXPECT_FALSE(cuda::has_signs_of_cuda(compile_c("int first;")));
+  EXPECT_TRUE(cuda::has_signs_of_cuda(compile_fixture("twice")));
 }
 
 TEST_F(CudaObjects, AModuleHasAnIdCodeAndLaunches) {
@@ -231,7 +231,7 @@ TEST_F(CudaObjects, TellWhichToolkitMadeThem) {
 
 TEST_F(CudaObjects, LtoCodeIsOpaque) {
   const fatbin::Fatbin code = code_of(compile_fixture("twice", "-dc -gencode arch=compute_90,code=lto_90"));
-  EXPECT_TRUE(device_code::is_opaque(code));
+  EXPECT_TRUE(device_code::has_only_lto(code));
   EXPECT_EQ(device_code::toolkit_version(code).value().major,
             device_code::toolkit_version(code_of(compile_fixture("twice"))).value().major);
 }

@@ -94,8 +94,8 @@ std::vector<IdRecord> id_records(const elf::File& file);
 // Returns those of the host's `symbols` that may stand for a kernel or a device variable. Registration hands
 // the runtime each one's name, so the file holds that name as a string. Looking for the string is much
 // quicker than reading the device code, but it may also find a string that is there for another reason.
-std::vector<std::string_view> may_be_registered(const elf::File& file,
-                                                std::span<const std::string_view> symbols);
+std::vector<std::string_view> possibly_registered(const elf::File& file,
+                                                  std::span<const std::string_view> symbols);
 
 // Takes an object in which a device link is merged with other code, and returns a copy in which that device
 // link is disabled. The symbols of its stub become weak, so that those of a new stub win.
@@ -112,7 +112,7 @@ bool has_static_runtime(const elf::File& linked);
 bool has_launch_stub(Bytes symbol_names, std::string_view name);
 
 // Whether bytes that we could not parse show signs of CUDA code, and so cannot be left to the host linker.
-bool has_traces(Bytes bytes);
+bool has_signs_of_cuda(Bytes bytes);
 
 // Returns an object with just `module` in it, for nvlink, which reads only the first module of a file.
 elf::NewObject object_for_nvlink(std::uint16_t machine, const Module& module,

@@ -50,7 +50,7 @@ Symbols symbols_of(const fatbin::Entry& entry);
 Symbols symbols_of(const fatbin::Fatbin& fatbin);
 
 // Whether the fatbin has only LTO code, whose symbols we cannot see.
-bool is_opaque(const fatbin::Fatbin& fatbin);
+bool has_only_lto(const fatbin::Fatbin& fatbin);
 
 // Whether cudadevrt, the runtime for kernels that launch kernels, is where `symbol` would come from.
 bool is_device_runtime_symbol(std::string_view symbol);

@@ -8,7 +8,7 @@ namespace gpu_ld::device_file {
 
 // Whether a file is one of these four. Its first bytes tell, except that PTX is only text and is known by its
 // name.
-bool is_one(std::string_view name, Bytes bytes);
+bool is_device_file(std::string_view name, Bytes bytes);
 
 // Returns the file's code as a fatbin.
 std::string as_fatbin(Bytes bytes);

@@ -62,10 +62,10 @@ struct Entry {
   std::uint64_t size = 0;  // This is the size of the code when it is decompressed.
   Bytes bytes = {};        // This is the whole entry, with header and padding. Concatenated entries share it.
 
-  // The shared payload of concatenated entries decompresses to `size_of_all` bytes, and this entry's code
-  // lies at `offset` in those. Both are 0 for any other entry.
+  // The shared payload of concatenated entries decompresses to `concatenated_size` bytes, and this entry's
+  // code lies at `offset` in those. Both are 0 for any other entry.
   std::uint64_t offset = 0;
-  std::uint64_t size_of_all = 0;
+  std::uint64_t concatenated_size = 0;
 
   // Returns a name such as "sm_90", "compute_90", "lto_90" or "tile_90".
   std::string name() const;

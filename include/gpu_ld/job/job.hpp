@@ -41,7 +41,7 @@ struct Job {
 // Isolates a command that does work of our own from the user's settings. Its messages are in English, since
 // we read them, and its temporary files go to `folder`. It does not get the variables by which users add
 // flags or dependency files to their own commands.
-Command in_private(Command command, const std::string& folder);
+Command isolated_command(Command command, const std::string& folder);
 
 // Replaces the name of each temporary file in a tool's messages with the name that the user knows.
 std::string with_users_names(std::string text, std::span<const StandIn> stand_ins);

@@ -16,8 +16,8 @@ Results run_job(const Job& job, Capture capture, std::size_t most = 0);
 // Runs a command to its end, with no progress shown.
 Finished run_command(const Command& command, Capture capture = Capture::everything);
 
-// Runs a command as `in_private` isolates it, and captures both its streams. Its temporary files are removed
-// afterwards.
+// Runs a command as `isolated_command` isolates it, and captures both its streams. Its temporary files are
+// removed afterwards.
 Finished run_trial(const Command& command);
 
 // Runs several short trials at once. Each runs to its end, even if another fails.

@@ -17,7 +17,7 @@ struct SelectedModule {
 
   std::string name() const { return object->origin.name(); }
   const device_code::Symbols& device_symbols() const { return object->device_symbols(module->code); }
-  bool is_opaque() const { return device_code::is_opaque(module->code); }
+  bool has_only_lto() const { return device_code::has_only_lto(module->code); }
 };
 
 using Modules = std::vector<const SelectedModule*>;

@@ -35,7 +35,7 @@ struct Toolkit {
   bool is_for_windows() const { return nvcc().ends_with(".exe"); }
   // Whether ROOT/bin has nvcc's profile. A lone link or wrapper called nvcc does not make its folder a
   // toolkit.
-  bool is_home_of_nvcc() const;
+  bool has_nvcc_profile() const;
   bool has_runtime() const {
     return find_library("libcudadevrt.a") || (is_for_windows() && find_library("cudart.lib"));
   }
@@ -50,10 +50,10 @@ struct Toolkit {
 
 // A digest of the contents of these files, which does not depend on where or when they were installed. It is
 // remembered, so the files are read only once.
-std::string identity_of(const Strings& files, Answers& answers);
+std::string remembered_digest_of(const Strings& files, Answers& answers);
 
 // The folder that the real nvcc runs from, even if `nvcc` is a link, a script or a launcher such as ccache.
-std::string home_of_nvcc(const std::string& nvcc, Answers& answers);
+std::string real_folder_of_nvcc(const std::string& nvcc, Answers& answers);
 
 // Whether `root` has an nvcc that this system can run. A copy of Windows' toolkit on Linux has none.
 bool has_nvcc(const std::string& root);
@@ -72,7 +72,7 @@ struct NvccFolders {
   Strings libraries;
   std::string libdevice;
 };
-NvccFolders folders_of_nvcc(const Toolkit& toolkit, Answers& answers);
+NvccFolders folders_in_nvcc_profile(const Toolkit& toolkit, Answers& answers);
 
 // The numbers of the architectures that the toolkit can link for, in ascending order.
 std::vector<unsigned> supported_architectures(const Toolkit& toolkit, Answers& answers);

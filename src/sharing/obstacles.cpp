@@ -5,50 +5,62 @@
 namespace gpu_ld {
 namespace {
 
-constexpr std::string_view other_spellings =
+constexpr std::string_view shared_runtime_in_other_tools =
     "(for nvcc, -cudart shared; in CMake, set CUDA_RUNTIME_LIBRARY to Shared)";
 
-std::optional<Obstacle> obstacle_in_library(const Member& member) {
-  const std::string& path = member.library->path;
-  if (member.code->has_own_runtime()) {
-    return Obstacle{fmt::format("{} has a CUDA runtime of its own", path),
-                    {fmt::format("link {} again with --gpu-cudart=shared {}", path, other_spellings)}};
+std::optional<JoinObstacle> obstacle_in_library(const LibraryImage& target) {
+  const std::string& path = target.library->path;
+  if (target.code->has_own_runtime()) {
+    return JoinObstacle{.text = fmt::format("{} has a CUDA runtime of its own", path),
+                        .cures = {fmt::format("link {} again with --gpu-cudart=shared {}", path,
+                                              shared_runtime_in_other_tools)}};
   }
-  if (member.image->access == Image::Access::none) {
-    return Obstacle{
-        fmt::format("{} keeps the registration of that code to itself", path),
-        {fmt::format(
+  if (target.image->stub == StubKind::unreachable) {
+    return JoinObstacle{
+        .text = fmt::format("{} keeps the registration of that code to itself", path),
+        .cures = {fmt::format(
             "link {} again with this gpu-ld and --gpu-cudart=shared, from objects that are not sealed",
             path)}};
   }
-  if (member.library->position) return std::nullopt;
-  return Obstacle{fmt::format("{} would not be loaded", path),
-                  {fmt::format("add {} to the command line", path)}};
+  // We know of a library without a position only because another one has borrowed from it.
+  if (!target.library->position) {
+    return JoinObstacle{.text = fmt::format("{} would not be loaded", path),
+                        .cures = {fmt::format("add {} to the command line", path)}};
+  }
+  return std::nullopt;
 }
 
-std::optional<Obstacle> obstacle_in_output(const Inputs& inputs) {
+// The static runtime is an obstacle only if the user asks for it. Otherwise a link that joins is given the
+// shared one.
+std::optional<JoinObstacle> obstacle_in_output(const Inputs& inputs) {
   const Request& request = inputs.request();
   if (!request.is_final()) {
-    return Obstacle{"only a program or a shared library can share device variables",
-                    {"drop this step, and give its objects to the final link"}};
+    return JoinObstacle{.text = "only a program or a shared library can share device variables",
+                        .cures = {"drop this step, and give its objects to the final link"}};
   }
-  if (const Input* named = named_library(inputs, "cudart"); named != nullptr && named->archive != nullptr) {
-    return Obstacle{fmt::format("the line names the static runtime, {}", named->name),
-                    {fmt::format("take it off the line, and use --gpu-cudart=shared {}", other_spellings)}};
+  const Input* runtime = named_library(inputs, "cudart");
+  if (runtime != nullptr && runtime->archive != nullptr) {
+    return JoinObstacle{.text = fmt::format("the line names the static runtime, {}", runtime->name),
+                        .cures = {fmt::format("take it off the line, and use --gpu-cudart=shared {}",
+                                              shared_runtime_in_other_tools)}};
   }
-  if (request.options.cudart != Cudart::static_library) return std::nullopt;
-  return Obstacle{"this link asks for the static runtime",
-                  {fmt::format("use --gpu-cudart=shared {}", other_spellings)}};
+  if (request.options.cudart == Cudart::static_library) {
+    return JoinObstacle{.text = "this link asks for the static runtime",
+                        .cures = {fmt::format("use --gpu-cudart=shared {}", shared_runtime_in_other_tools)}};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Obstacle> obstacle_to_joining(const Inputs& inputs, const Member& member) {
-  const std::optional<Obstacle> in_output = obstacle_in_output(inputs);
-  std::optional<Obstacle> obstacle = obstacle_in_library(member);
-  if (obstacle && in_output)
-    obstacle->cures.push_back(fmt::format("also, {}: {}", in_output->text, in_output->cures.front()));
-  return obstacle ? obstacle : in_output;
+std::optional<JoinObstacle> obstacle_to_joining(const Inputs& inputs, const LibraryImage& target) {
+  std::optional<JoinObstacle> in_output = obstacle_in_output(inputs);
+  std::optional<JoinObstacle> in_library = obstacle_in_library(target);
+  if (!in_library) return in_output;
+  if (in_output) {
+    in_library->cures.push_back(fmt::format("also, {}: {}", in_output->text, in_output->cures.front()));
+  }
+  return in_library;
 }
 
 }  // namespace gpu_ld

@@ -6,143 +6,236 @@ namespace gpu_ld {
 
 using device_code::Definition;
 
-const device_code::Graph& Reach::Unit::graph() {
-  if (!known_graph)
-    known_graph = reading(object->origin.name(), [&] { return device_code::graph_of(module->code); });
+namespace {
+
+// Returns null if the graph has no definition of `name`.
+const Definition* definition_in(const device_code::Graph& graph, std::string_view name) {
+  const auto found = graph.find(name);
+  return found != graph.end() ? &found->second : nullptr;
+}
+
+// Whether the datum `name` in a library's module is known to be constant.
+bool is_table_in(const LocatedModule& where, std::string_view name) {
+  if (where.is_borrowed_copy()) return where.library->is_borrowed_table(name);
+  return where.library->is_table(name);
+}
+
+}  // namespace
+
+std::string ReachedCode::need_in_words() const {
+  const std::string symbol = device_code::readable_name(cause.symbol);
+  if (!is_variable()) return "needs " + symbol;
+  if (is_assumed) return fmt::format("needs {}, whose LTO code may use a variable", symbol);
+  if (variable == cause.symbol) return "uses the variable " + symbol;
+  return fmt::format("needs {}, which uses the variable {}", symbol, device_code::readable_name(variable));
+}
+
+// ---- The modules and their scopes ----
+
+CodeWalker::CodeWalker(const std::vector<LocatedModule>& own_modules,
+                       std::set<std::string_view> own_lto_definitions,
+                       const std::vector<const LibraryCode*>& libraries)
+    : own_lto_definitions_(std::move(own_lto_definitions)), libraries_(libraries) {
+  for (const LocatedModule& own : own_modules) add_to_scope(output_scope_, own);
+  for (const LibraryCode* library : libraries) {
+    Scope& modules = module_scopes_[library];
+    for (const Image& image : library->images) {
+      for (const cuda::Module* module : image.modules) {
+        add_to_scope(modules,
+                     {.object = &library->object, .module = module, .library = library, .image = &image});
+      }
+    }
+    Scope& copies = copy_scopes_[library];
+    for (const cuda::Module& copy : library->copies) {
+      add_to_scope(copies, {.object = &library->object, .module = &copy, .library = library});
+    }
+  }
+}
+
+void CodeWalker::add_to_scope(Scope& scope, const LocatedModule& where) {
+  // The module that `nvcc -r` adds only repeats the code of the others.
+  if (where.module->is_merge) return;
+  Node& node = nodes_.emplace(where.module, Node{.where = where}).first->second;
+  scope.nodes.push_back(&node);
+}
+
+const device_code::Graph& CodeWalker::Node::graph() {
+  if (!known_graph) {
+    known_graph =
+        reading(where.object->origin.name(), [&] { return device_code::graph_of(where.module->code); });
+  }
   return *known_graph;
 }
 
-Reach::Unit* Reach::Scope::find(std::string_view name) {
-  if (!index) {
-    index.emplace();
-    for (const Definition::Binding binding : {Definition::Binding::global, Definition::Binding::weak}) {
-      for (Unit* unit : units) {
-        for (const auto& [defined, definition] : unit->graph()) {
-          if (definition.binding == binding) index->try_emplace(defined, unit);
-        }
-      }
-    }
-    const auto opaque = std::ranges::find_if(units, [](const Unit* unit) {
-      return unit->image != nullptr && device_code::has_only_lto(unit->module->code);
-    });
-    if (opaque != units.end()) {
-      for (const std::string& guess : (*opaque)->library->names_of_opaque_code())
-        index->try_emplace(guess, *opaque);
-    }
-  }
+CodeWalker::Node* CodeWalker::Scope::find(std::string_view name) {
+  if (!index) make_index();
   const auto found = index->find(name);
   return found != index->end() ? found->second : nullptr;
 }
 
-Reach::Reach(const std::vector<Part>& own, const std::vector<const LibraryCode*>& libraries) {
-  for (const Part& part : own) add(own_, part);
-  for (const LibraryCode* library : libraries) {
-    Scope& scope = libraries_.emplace_back(library, Scope{}).second;
-    for (const Image& image : library->images) {
-      for (const cuda::Module* module : image.modules)
-        add(scope, {&library->object, module, library, &image});
-    }
-  }
-  for (const LibraryCode* library : libraries) {
-    Scope& scope = libraries_.emplace_back(library, Scope{}).second;
-    for (const cuda::Module& copy : library->copies) add(scope, {&library->object, &copy, library});
-  }
-}
-
-void Reach::add(Scope& scope, const Part& part) {
-  if (!part.module->is_merge) scope.units.push_back(&units_.emplace(part.module, Unit{part}).first->second);
-}
-
-void Reach::add_own_names(const std::set<std::string_view>& names) {
-  own_names_.insert(names.begin(), names.end());
-}
-
-// Null if the output defines it, but in no module that we can follow.
-std::optional<Reach::Unit*> Reach::resolve(Unit* user, const std::string& name) {
-  if (user != nullptr) {
-    const auto own = user->graph().find(name);
-    if (own != user->graph().end() && own->second.binding != Definition::Binding::weak) return user;
-  }
-  const LibraryCode* home = user != nullptr ? user->library : nullptr;
-  if (user != nullptr && user->image != nullptr) {
-    const auto scope = std::ranges::find(libraries_, home, &decltype(libraries_)::value_type::first);
-    if (Unit* unit = scope->second.find(name)) return unit;
-  }
-  const auto in_output = [&]() -> std::optional<Unit*> {
-    Unit* unit = own_.find(name);
-    return unit != nullptr || own_names_.contains(name) ? std::optional(unit) : std::nullopt;
-  };
-  // Code that has never had a device link has no earlier meaning to keep.
-  const bool is_fresh =
-      home == nullptr || (user->image != nullptr && user->image->access == Image::Access::open);
-  if (const auto unit = is_fresh ? in_output() : std::nullopt) return unit;
-  for (auto& [library, scope] : libraries_) {
-    if (Unit* unit = scope.find(name)) return unit;
-  }
-  return in_output();
-}
-
-void Reach::push(Unit* unit, const std::string& name, const Trail& trail) {
-  if (seen_.emplace(unit, name).second) pending_.push_back({unit, name, trail});
-}
-
-void Reach::follow(Unit* user, const std::string& name, const Trail& trail) {
-  const std::optional<Unit*> definer = resolve(user, name);
-  const bool is_from_library = user != nullptr && user->library != nullptr;
-  if (!definer && is_from_library) unresolved.push_back({user->object->origin.name(), name});
-  if (!definer || *definer == nullptr) return;
-  const bool is_new_trail =
-      user != nullptr && (!is_from_library || trail.symbol.empty()) && (*definer)->library != user->library;
-  push(*definer, name, is_new_trail ? Trail{user->object->origin.name(), name} : trail);
-}
-
-void Reach::need(const Trail& trail) { follow(nullptr, trail.symbol, trail); }
-
-void Reach::start_at(const cuda::Module& module,
-                     const std::function<bool(const std::string&, const Definition&)>& is_root) {
-  const auto unit = units_.find(&module);
-  if (unit == units_.end()) return;
-  for (const auto& [name, definition] : unit->second.graph()) {
-    if (is_root(name, definition)) push(&unit->second, name, {});
-  }
-}
-
-std::vector<Find> Reach::variables_named_in(const cuda::Module& module) {
-  std::vector<Find> finds;
-  const auto user = units_.find(&module);
-  if (user == units_.end()) return finds;
-  for (const auto& [name, definition] : user->second.graph()) {
-    for (const std::string& use : definition.uses) {
-      Unit* definer = resolve(&user->second, use).value_or(nullptr);
-      if (definer == nullptr || definer == &user->second || definer->library == nullptr) continue;
-      const auto used = definer->graph().find(use);
-      if (used != definer->graph().end() && used->second.kind == Definition::Kind::datum)
-        finds.push_back({*definer, {user->second.object->origin.name(), use}});
-    }
-  }
-  return finds;
-}
-
-std::vector<Find> Reach::walk() {
-  std::vector<Find> finds;
-  for (; !pending_.empty(); pending_.pop_front()) {
-    const auto& [unit, name, trail] = pending_.front();
-    const auto definition = unit->graph().find(name);
-    const bool is_unseen = definition == unit->graph().end();
-    if (unit->library != nullptr) {
-      if (!std::exchange(unit->is_entered, true)) finds.push_back({*unit, trail});
-      const bool is_datum = !is_unseen && definition->second.kind == Definition::Kind::datum;
-      if (is_datum &&
-          (unit->image != nullptr ? unit->library->is_table(name) : unit->library->is_borrowed_table(name))) {
-        tables.insert(cuda::table_name(name));
-      } else if (is_datum || is_unseen) {
-        finds.push_back({*unit, trail, name, is_unseen});
+// The first entry for a name stays. So a global definition wins over a weak one, and both over a guess.
+void CodeWalker::Scope::make_index() {
+  index.emplace();
+  for (const Definition::Binding binding : {Definition::Binding::global, Definition::Binding::weak}) {
+    for (Node* node : nodes) {
+      for (const auto& [name, definition] : node->graph()) {
+        if (definition.binding == binding) index->try_emplace(name, node);
       }
     }
-    if (is_unseen) continue;
-    for (const std::string& use : definition->second.uses) follow(unit, use, trail);
   }
-  return finds;
+
+  // LTO code has an empty graph, so we cannot tell which of a library's LTO modules defines a name. The first
+  // of them stands for all.
+  for (Node* node : nodes) {
+    const LocatedModule& where = node->where;
+    if (where.image == nullptr || !device_code::has_only_lto(where.module->code)) continue;
+    for (const std::string& name : where.library->possible_lto_definitions()) index->try_emplace(name, node);
+    break;
+  }
+}
+
+// ---- Looking up a name ----
+
+// Returns the module that defines `name` for code in `user`. Returns null if nothing defines it, or if the
+// output's LTO code does.
+//
+// Several files may define one name. To a library's code it means what it meant when that library was linked.
+// So if both main.o and libk.so define `helper`, the walk goes from main.o to that of main.o, and from
+// libk.so to that of libk.so.
+CodeWalker::Node* CodeWalker::find_definer(Node& user, const std::string& name) {
+  // A definition in the same module comes first, unless it is weak and so may be overridden.
+  const Definition* in_same_module = definition_in(user.graph(), name);
+  if (in_same_module != nullptr && in_same_module->binding != Definition::Binding::weak) return &user;
+
+  const LocatedModule& where = user.where;
+  if (!where.is_in_library()) return find_in_output_first(name);
+
+  // The library's other modules come next. A borrowed copy is from another library, so it skips this step.
+  if (!where.is_borrowed_copy()) {
+    if (Node* definer = module_scopes_.at(where.library).find(name)) return definer;
+  }
+
+  // A library that has never had a device link has no earlier meaning of the name to keep.
+  if (where.is_in_library_without_device_link()) return find_in_output_first(name);
+
+  if (Node* definer = find_in_libraries(name)) return definer;
+  return output_scope_.find(name);
+}
+
+CodeWalker::Node* CodeWalker::find_in_output_first(const std::string& name) {
+  if (Node* definer = output_scope_.find(name)) return definer;
+  if (own_lto_definitions_.contains(name)) return nullptr;
+  return find_in_libraries(name);
+}
+
+// An original comes before any borrowed copy, since only the original can be joined. A copy serves when its
+// lender is not at hand.
+CodeWalker::Node* CodeWalker::find_in_libraries(const std::string& name) {
+  for (const LibraryCode* library : libraries_) {
+    if (Node* definer = module_scopes_.at(library).find(name)) return definer;
+  }
+  for (const LibraryCode* library : libraries_) {
+    if (Node* definer = copy_scopes_.at(library).find(name)) return definer;
+  }
+  return nullptr;
+}
+
+// ---- Walking ----
+
+void CodeWalker::start_in(const cuda::Module& module, const DefinitionFilter& is_start) {
+  const auto found = nodes_.find(&module);
+  if (found == nodes_.end()) return;
+  Node& node = found->second;
+  for (const auto& [name, definition] : node.graph()) {
+    if (is_start(name, definition)) enqueue(node, name, NeededSymbol{});
+  }
+}
+
+void CodeWalker::start_at(const NeededSymbol& need) {
+  if (Node* definer = find_in_output_first(need.symbol)) enqueue(*definer, need.symbol, need);
+}
+
+void CodeWalker::enqueue(Node& node, const std::string& name, const NeededSymbol& cause) {
+  const bool is_new = ever_enqueued_.emplace(&node, name).second;
+  if (is_new) queue_.push_back({.node = &node, .name = name, .cause = cause});
+}
+
+std::vector<ReachedCode> CodeWalker::walk() {
+  std::vector<ReachedCode> results;
+  while (!queue_.empty()) {
+    const Visit visit = std::move(queue_.front());
+    queue_.pop_front();
+
+    // The definition is null if the name was guessed to be in LTO code. The walk cannot go on from there.
+    const Definition* definition = definition_in(visit.node->graph(), visit.name);
+    if (visit.node->where.is_in_library()) report(visit, definition, results);
+    if (definition == nullptr) continue;
+    for (const std::string& name : definition->uses) follow_reference(*visit.node, name, visit.cause);
+  }
+  return results;
+}
+
+// Adds the results for a visit to a library's module: the module if it is new, and the variable if it is one.
+void CodeWalker::report(const Visit& visit, const Definition* definition, std::vector<ReachedCode>& results) {
+  Node& node = *visit.node;
+  if (!node.is_reported) {
+    node.is_reported = true;
+    results.push_back({.where = node.where, .cause = visit.cause});
+  }
+
+  if (definition == nullptr) {
+    results.push_back(
+        {.where = node.where, .cause = visit.cause, .variable = visit.name, .is_assumed = true});
+    return;
+  }
+  if (definition->kind != Definition::Kind::datum) return;
+  if (is_table_in(node.where, visit.name)) {
+    tables.insert(cuda::table_name(visit.name));
+  } else {
+    results.push_back({.where = node.where, .cause = visit.cause, .variable = visit.name});
+  }
+}
+
+// Enqueues the definition of `name`, to which code in `user` refers. The walk came to `user` for `cause`.
+void CodeWalker::follow_reference(Node& user, const std::string& name, const NeededSymbol& cause) {
+  const LocatedModule& from = user.where;
+  Node* definer = find_definer(user, name);
+  if (definer == nullptr) {
+    if (from.is_in_library() && !own_lto_definitions_.contains(name)) {
+      unresolved.push_back({.user = from.object->origin.name(), .symbol = name});
+    }
+    return;
+  }
+
+  // A message should name a reference that the user can find in the code. So the cause is the reference by
+  // which the walk left the output, or left the library in which it started. If main.o calls f of liba.so,
+  // which calls g of libb.so, then g too is reached because "main.o needs f".
+  const bool leaves_file = definer->where.library != from.library;
+  const bool has_cause = from.is_in_library() && !cause.symbol.empty();
+  if (leaves_file && !has_cause) {
+    enqueue(*definer, name, {.user = from.object->origin.name(), .symbol = name});
+  } else {
+    enqueue(*definer, name, cause);
+  }
+}
+
+std::vector<ReachedCode> CodeWalker::modules_with_data_used_by(const cuda::Module& module) {
+  const auto found = nodes_.find(&module);
+  if (found == nodes_.end()) return {};
+  Node& user = found->second;
+
+  std::vector<ReachedCode> results;
+  for (const auto& [user_name, definition] : user.graph()) {
+    for (const std::string& name : definition.uses) {
+      Node* definer = find_definer(user, name);
+      if (definer == nullptr || definer == &user || !definer->where.is_in_library()) continue;
+      const Definition* used = definition_in(definer->graph(), name);
+      if (used == nullptr || used->kind != Definition::Kind::datum) continue;
+      results.push_back(
+          {.where = definer->where, .cause = {.user = user.where.object->origin.name(), .symbol = name}});
+    }
+  }
+  return results;
 }
 
 }  // namespace gpu_ld

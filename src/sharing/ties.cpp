@@ -3,75 +3,97 @@
 namespace gpu_ld {
 namespace {
 
-using enum Image::Access;
-
-bool is_named(const Image& image) { return image.access == by_name || image.access == open; }
-
-// The record of `joiner` that says it has joined `member`, if any.
-const sharing::Use* use_of(const Member& joiner, const Member& member) {
+// Returns the entry in the record of `joiner` that says that it has joined `target`, or null if it has not.
+const sharing::Use* find_join(const LibraryImage& joiner, const LibraryImage& target) {
   if (joiner.image->record == nullptr) return nullptr;
   for (const sharing::Use& use : joiner.image->record->joined) {
-    const auto is_in_use = [&](const cuda::Module* module) {
-      return std::ranges::find(use.modules, module->id, &sharing::Module::id) != use.modules.end();
-    };
-    const bool is_only_image = member.code->images.size() == 1;
-    if (use.library == member.library->name &&
-        (is_only_image || std::ranges::any_of(member.image->modules, is_in_use)))
-      return &use;
+    if (use.library != target.library->name) continue;
+    // The ids are only needed to tell a library's images apart. They may have changed if it was rebuilt.
+    if (target.code->images.size() == 1) return &use;
+    for (const cuda::Module* module : target.image->modules) {
+      if (std::ranges::find(use.modules, module->id, &sharing::Module::id) != use.modules.end()) return &use;
+    }
   }
   return nullptr;
 }
 
-// Whether the loader could lead a module of `caller` to the stub of `callee`, or to a stub in its place.
-bool may_call(const Member& caller, const Member& callee) {
-  if (!is_named(*caller.image)) return false;
+bool has_joined(const LibraryImage& joiner, const LibraryImage& target) {
+  return find_join(joiner, target) != nullptr;
+}
+
+// Whether it is the loader that decides which stub the image's modules call.
+bool is_bound_at_load(const Image& image) {
+  return image.stub == StubKind::interposable || image.stub == StubKind::missing;
+}
+
+// Whether a module of `caller` calls a stub function that the library of `other` exports, or calls too.
+bool calls_stub_function_of(const LibraryImage& caller, const LibraryImage& other) {
   return std::ranges::any_of(caller.image->modules, [&](const cuda::Module* module) {
-    return callee.code->served_ids.contains(module->id) || callee.code->awaited_ids.contains(module->id);
+    return other.code->exported_ids.contains(module->id) || other.code->undefined_ids.contains(module->id);
   });
 }
 
 }  // namespace
 
-bool are_tied(const Member& a, const Member& b) {
+bool are_tied(const LibraryImage& a, const LibraryImage& b) {
   if (a.code == b.code) return false;
-  return use_of(a, b) != nullptr || use_of(b, a) != nullptr ||
-         (is_named(*a.image) && is_named(*b.image) && (may_call(a, b) || may_call(b, a)));
+  if (has_joined(a, b) || has_joined(b, a)) return true;
+
+  // Libraries that gpu-ld did not link can be tied too: one holds the device link for the other's modules, or
+  // both hold the same module. A joiner exports that module's stub function, and so takes it from both.
+  if (!is_bound_at_load(*a.image) || !is_bound_at_load(*b.image)) return false;
+  return calls_stub_function_of(a, b) || calls_stub_function_of(b, a);
 }
 
 bool is_up_to_date(const sharing::Use& use, const LibraryCode& library) {
-  if (!use.hook.empty())
+  // The name of a hook is a digest of all the image's code.
+  if (!use.hook.empty()) {
     return std::ranges::find(library.records, use.hook, &sharing::Record::hook) != library.records.end();
+  }
+
+  // A count or a key of 0 means that none was recorded.
+  if (use.fatbins != 0 && use.fatbins != library.object.cuda.fatbins().size()) return false;
   std::set<std::uint64_t> keys;
-  for (const cuda::Module& module : library.object.cuda.closed_modules)
+  for (const cuda::Module& module : library.object.cuda.closed_modules) {
     keys.insert(sharing::key_of(module.code.bytes));
+  }
   for (const cuda::Module& copy : library.copies) keys.insert(sharing::key_of(copy.code.bytes));
-  return (use.fatbins == 0 || use.fatbins == library.object.cuda.fatbins().size()) &&
-         std::ranges::all_of(use.modules, [&](const sharing::Module& module) {
-           return module.key == 0 || keys.contains(module.key);
-         });
+  return std::ranges::all_of(use.modules, [&](const sharing::Module& module) {
+    return module.key == 0 || keys.contains(module.key);
+  });
 }
 
-std::string why_in_need_of_joining(const Member& member, std::span<const Member> loaded, bool is_last_link) {
-  Strings outermost;
-  for (const Member& joiner : loaded) {
-    const sharing::Use* use = use_of(joiner, member);
+std::string why_earlier_joins_fail(const LibraryImage& target, std::span<const LibraryImage> loaded) {
+  // A joiner that is joined in turn passes the modules on. These are the joiners that would keep them.
+  Strings final_joiners;
+  for (const LibraryImage& joiner : loaded) {
+    const sharing::Use* use = find_join(joiner, target);
     if (use == nullptr) continue;
     const std::string& name = joiner.library->name;
-    if (!is_up_to_date(*use, *member.code)) return fmt::format("it has changed since {} joined it", name);
-    if (member.image->access == by_name && member.library < joiner.library)
-      return fmt::format("{} has joined it, but comes after it", name);
-    const auto joins_joiner = [&](const Member& other) { return use_of(other, joiner) != nullptr; };
-    if (std::ranges::none_of(loaded, joins_joiner)) outermost.push_back(name);
-  }
-  if (outermost.size() > 1) return fmt::format("{} have each joined it", listing(outermost));
+    if (!is_up_to_date(*use, *target.code)) return fmt::format("it has changed since {} joined it", name);
 
-  const auto is_served = [&](std::string_view id) {
-    return std::ranges::any_of(loaded,
-                               [&](const Member& other) { return other.code->served_ids.contains(id); });
-  };
-  const bool is_orphan =
-      member.image->access == open && !std::ranges::all_of(member.code->awaited_ids, is_served);
-  return is_orphan && is_last_link ? "it has no device link" : "";
+    // If the loader searches the target before its joiner, it binds the modules to the target's own stub.
+    // Both pointers are into one vector, which is in the loader's search order.
+    const bool is_target_searched_first = target.library < joiner.library;
+    if (target.image->stub == StubKind::interposable && is_target_searched_first) {
+      return fmt::format("{} has joined it, but comes after it", name);
+    }
+
+    const bool is_joined_in_turn =
+        std::ranges::any_of(loaded, [&](const LibraryImage& other) { return has_joined(other, joiner); });
+    if (!is_joined_in_turn) final_joiners.push_back(name);
+  }
+  if (final_joiners.size() > 1) return fmt::format("{} have each joined it", listing(final_joiners));
+  return "";
+}
+
+bool lacks_stub(const LibraryImage& target, std::span<const LibraryImage> loaded) {
+  if (target.image->stub != StubKind::missing) return false;
+  for (const std::string_view id : target.code->undefined_ids) {
+    const auto exports_id = [&](const LibraryImage& other) { return other.code->exported_ids.contains(id); };
+    if (std::ranges::none_of(loaded, exports_id)) return true;
+  }
+  return false;
 }
 
 }  // namespace gpu_ld

@@ -1,67 +1,93 @@
-// The device code of a linked file, as another link can use it. Linking leaves the modules in the file, even
-// a stripped one, beside the image that was made of them.
+// Reads the device code of a linked file, in the form in which another link can use it. Linking leaves the
+// modules in the file, even a stripped one, beside the image that was made of them. Any of them can be
+// borrowed. Whether they can be joined depends on the stub that registers them.
+//
+// A module's constructor calls the function `__cudaRegisterLinkedBinary<id>` of a stub. These are the usual
+// cases for a library that is made of k.o:
+//
+//     Linked by                            That function is                 StubKind
+//     gpu-ld -shared --gpu-cudart=shared   hidden, in a stub with a hook    with_hook
+//     nvcc -shared                         exported                         interposable
+//     gcc -shared                          undefined                        missing
+//     gpu-ld -shared                       hidden, in a stub without one    unreachable
 #pragma once
+
+#include <optional>
+#include <set>
 
 #include "gpu_ld/formats/sharing_record.hpp"
 #include "gpu_ld/inputs/object.hpp"
 
 namespace gpu_ld {
 
-// Modules that are registered together, and so can only be joined together.
-struct Image {
-  enum class Access {
-    by_hook,  // Its stub is ours.
-    by_name,  // Its modules leave it to the loader to find a stub, and ours can come first.
-    open,     // The same, and it has no stub of its own.
-    none,
-  };
+// The kind of an image's stub decides how a joiner can get hold of the image's modules at load.
+enum class StubKind {
+  // The stub is ours. It hands its modules to the file that exports its hook (`sharing::Record::hook`).
+  with_hook,
+  // The loader looks up the stub's functions by name, so a joiner that comes earlier in the loader's search
+  // order can define them in its place.
+  interposable,
+  // The library has had no device link. The loader looks up the same names, which another file must define.
+  missing,
+  // The modules are bound to a stub that offers no way to take them, so they cannot be joined.
+  unreachable,
+};
 
-  Access access = Access::none;
+// The modules of a library that one stub registers, and that therefore can only be joined together. Most
+// libraries have one image, but a sealed object brings one of its own.
+struct Image {
+  StubKind stub = StubKind::unreachable;
   std::vector<const cuda::Module*> modules = {};
-  const sharing::Record* record = nullptr;
+  const sharing::Record* record = nullptr;  // It is null unless gpu-ld left a record for this image.
 };
 
 class LibraryCode {
  public:
   LibraryCode(const std::string& path, Bytes bytes);
+  // The images point into the other fields, so a copy would point into the original.
   LibraryCode(const LibraryCode&) = delete;
   LibraryCode& operator=(const LibraryCode&) = delete;
 
-  // These two are much quicker than reading the code. The first tells whether there is a module or a stub.
+  // Whether the file has a module or a stub. This is much quicker than reading its code.
   static bool is_in(Bytes bytes);
-  // Whether the file has joined another, or has modules that no stub of its own registers.
+  // Whether the file has joined another, or has modules that no stub of its own registers. This is as quick.
   static bool depends_on_other_files(Bytes bytes);
 
   Object object;
   std::vector<sharing::Record> records;
   std::vector<Image> images;
-  std::vector<cuda::Module> copies;  // What it has borrowed.
-  // The ids of the modules that the loader looks up a stub for, on its behalf or in it.
-  std::set<std::string_view> awaited_ids;
-  std::set<std::string_view> served_ids;
-  std::string_view shared_runtime;  // "libcudart.so.13", if it names one.
+  // The library has borrowed these modules from other libraries. They belong to none of `images`.
+  std::vector<cuda::Module> copies;
+  // These are the ids for which its dynamic symbols have `__cudaRegisterLinkedBinary<id>` undefined, and
+  // those for which they export it.
+  std::set<std::string_view> undefined_ids;
+  std::set<std::string_view> exported_ids;
+  // This is the shared runtime that it needs, such as "libcudart.so.13". It is empty if it names none.
+  std::string_view shared_runtime;
 
+  // Whether it registers its device code with a static runtime that is linked into it.
   bool has_own_runtime() const;
 
-  // What its LTO code may define, which is more than it does.
-  device_code::Names names_of_opaque_code() const;
+  // Returns the names that its LTO code may define. We cannot read LTO code, so these are too many.
+  device_code::Names possible_lto_definitions() const;
 
-  // Whether a datum of its device code is known to be constant.
+  // Whether a datum in its own modules is known to be a constant table, and so may be copied.
   bool is_table(std::string_view name) const;
+  // The same question, for a datum in its `copies`.
   bool is_borrowed_table(std::string_view name) const;
 
-  // The library that one of `copies` came from.
-  const std::string& lender_of(const cuda::Module& copy) const {
-    return lenders_.at(static_cast<std::size_t>(&copy - copies.data()));
-  }
+  // Returns the loader's name for the library that `copy` came from. It must be an element of `copies`.
+  const std::string& lender_of(const cuda::Module& copy) const;
 
  private:
+  void read_dynamic_symbols(const elf::File& file);
   void read_copies(const elf::File& file);
-  void sort_into_images(const elf::File& file);
+  std::vector<const cuda::Module*> add_recorded_images();
+  void add_unrecorded_images(const elf::File& file, const std::vector<const cuda::Module*>& modules);
 
-  Strings lenders_;
+  Strings lenders_;  // There is one for each of `copies`.
   bool calls_shared_runtime_ = false;
-  mutable std::optional<device_code::Names> tables_;
+  mutable std::optional<device_code::Names> tables_;  // The first call of `is_table` fills this.
 };
 
 }  // namespace gpu_ld

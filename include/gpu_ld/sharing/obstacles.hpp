@@ -1,15 +1,22 @@
-// What can stand in the way of a join.
+// Tells whether a join is possible. The library's modules must be able to reach the output's stub at load,
+// and both files must register with one CUDA runtime, which only the shared runtime allows.
+// docs/troubleshooting.md lists the messages.
 #pragma once
+
+#include <optional>
 
 #include "gpu_ld/sharing/ties.hpp"
 
 namespace gpu_ld {
 
-struct Obstacle {
-  std::string text;  // "libk.so has a CUDA runtime of its own"
+struct JoinObstacle {
+  // This is a clause such as "libk.so has a CUDA runtime of its own". A refusal puts it after "but".
+  std::string text;
   Strings cures;
 };
 
-std::optional<Obstacle> obstacle_to_joining(const Inputs& inputs, const Member& member);
+// Returns what keeps this link from joining `target`, or nothing if it can. If there are obstacles both in
+// the library and in this link, the text is the library's, and the cures cover both.
+std::optional<JoinObstacle> obstacle_to_joining(const Inputs& inputs, const LibraryImage& target);
 
 }  // namespace gpu_ld

@@ -1,9 +1,35 @@
-// What a link takes from the device code of shared libraries, which nvcc cannot use at all.
+// Decides what a link takes from the device code of shared libraries, which nvcc cannot use at all. A linked
+// library still holds the modules that its image was made of, so our device link can take them again.
 //
-// Code that reaches no variable is *borrowed*: a private copy of its module goes into our device link, as an
-// inline function would. Otherwise the library is *joined*: all the modules of its image go in, and at load
-// its constructors register them with our image and not with its own, so that each variable exists once.
+// - Code that reaches no device variable is *borrowed*: a private copy of its module goes into our image, as
+//   the copy of an inline function would. The library is not involved at run time.
+// - A private copy of a variable would give wrong results, so a library whose variable is reached is
+//   *joined*: all the modules of its image go into ours. At load they register with our image and not with
+//   their own (see embedded/stub.c), so each variable exists once.
+//
+// Take `gpu-ld main.o -lshapes -lstats`:
+//
+//     main.o         __global__ void measure() { count(square(threadIdx.x)); }
+//     libshapes.so   __device__ int square(int side) { return side * side; }
+//     libstats.so    __device__ int total;  __device__ void count(int n) { atomicAdd(&total, n); }
+//
+// `plan_sharing` takes these steps, each of which has a header of its own:
+//
+//  1. shared_libraries.hpp lists the libraries of the process: libshapes.so, libstats.so and what they need.
+//  2. own_code.hpp finds that main.o needs device symbols that it does not define. Most links end here.
+//  3. library_code.hpp reads each library's modules, and finds out how they could be joined.
+//  4. decisions.hpp follows the references from `measure`, with reach.hpp. `square` leads to no variable, so
+//     its module is borrowed. `count` leads to `total`, so libstats.so is joined. On the way, ties.hpp tells
+//     which other libraries must be joined too, and obstacles.hpp whether a join has to be refused.
+//  5. recording.hpp turns the decisions into modules for nvlink and a record for the output.
+//
+// The folder `device` then links those modules and writes the stub, and the folder `plan` has the host link
+// keep libstats.so and export the functions by which that library finds our stub.
 #pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
 
 #include "gpu_ld/libraries/library.hpp"
 #include "gpu_ld/select/selection.hpp"
@@ -13,31 +39,43 @@
 namespace gpu_ld {
 
 struct Sharing {
+  // These two own what the other fields point to. `code` stays empty if there was no reason to read it.
   SharedLibraries libraries = {};
   std::vector<std::unique_ptr<const LibraryCode>> code = {};
 
-  std::vector<SelectedModule> modules =
-      {};                           // For nvlink. None has the id of another, or of one of the output.
-  sharing::Record record = {};      // What is joined and borrowed.
-  std::vector<Bytes> copies = {};   // The code of what is borrowed, in the record's order.
-  std::set<std::size_t> kept = {};  // The inputs that must be loaded, even if the host uses nothing of them.
+  // The device link takes these joined and borrowed modules in addition to the output's own. None has the id
+  // of another, or of a module of the output.
+  std::vector<SelectedModule> modules = {};
+  // The output stores this list of what it has joined and borrowed.
+  sharing::Record record = {};
+  // It also stores these fatbins, one for each entry of `record.borrowed`, so that it can lend them in turn.
+  std::vector<Bytes> copies = {};
+  // The libraries at these positions of `Inputs::sequence` must be loaded even if no host code uses them.
+  std::set<std::size_t> kept = {};
   std::vector<const LibraryCode*> joined = {};
+  // Each of these describes a join that is needed but impossible.
   std::vector<Message> refusals = {};
 
-  std::vector<Trail> unresolved = {};  // What the libraries' code needs, perhaps from an archive.
+  // The libraries' device code needs these symbols, and nothing in the link defines them. The caller looks
+  // for them in the archives, and plans again.
+  std::vector<NeededSymbol> unresolved = {};
 
-  bool has_lenders = false;  // Whether any of the libraries has modules.
+  // Whether any of the libraries has modules or a stub, even if the link takes nothing from it.
+  bool has_lenders = false;
 
   bool is_used() const { return !record.joined.empty() || !record.borrowed.empty(); }
 
+  // Returns what the shared libraries mean for the choice of the toolkit and its libraries.
   LibraryNeeds needs() const;
 };
 
-// nvlink never looks at a kernel that it drops, so one for which `may_be_dropped` holds needs nothing.
+// `may_be_dropped` tells whether the device link would drop a kernel of the output, because no host code
+// launches it. nvlink never looks at such a kernel, so its needs alone are no reason to share anything.
 Sharing plan_sharing(const ResolvedInputs& resolved,
                      const std::function<bool(const std::string& kernel)>& may_be_dropped);
 
-// A joined library must call the same runtime as the output, whose major version this is.
+// Returns a refusal for each joined library that calls another major version of the shared runtime than the
+// output, whose version is `major`. The toolkit is chosen after `plan_sharing`, so this check comes later.
 std::vector<Message> check_joined_runtimes(const Sharing& sharing, unsigned major);
 
 }  // namespace gpu_ld

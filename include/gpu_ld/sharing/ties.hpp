@@ -1,27 +1,40 @@
-// What the images of different libraries have to do with each other, before this link adds anything. A joined
-// image registers with one stub only, the first that the loader finds. So whoever joins it takes it from any
-// other that would, and has to join that one too.
+// Tells how the images of different libraries depend on each other, before this link adds anything.
+//
+// A module registers with one stub only, which is the first that the loader finds for it. Suppose that
+// libaudit.so has joined libtally.so, and that the output joins libtally.so too. The modules of libtally.so
+// then go to the output, and the stub of libaudit.so would wait for them in vain. So the output must join
+// both libraries or neither, and we call their images *tied*.
+//
+// Libraries can also need a join that the output's own code gives no reason for. If libaudit.so and
+// libreview.so have each joined libtally.so, only one of them would get its modules. The output mends that by
+// joining all three.
 #pragma once
+
+#include <span>
 
 #include "gpu_ld/sharing/library_code.hpp"
 #include "gpu_ld/sharing/shared_libraries.hpp"
 
 namespace gpu_ld {
 
-struct Member {
-  const SharedLibrary* library = nullptr;
+// One image of one shared library. This is the unit that a link joins.
+struct LibraryImage {
+  const SharedLibrary* library = nullptr;  // It points into `SharedLibraries::found`.
   const LibraryCode* code = nullptr;
   const Image* image = nullptr;
 };
 
-// Whether the two can only be joined together.
-bool are_tied(const Member& a, const Member& b);
+// Whether the two images are in different libraries and can only be joined together.
+bool are_tied(const LibraryImage& a, const LibraryImage& b);
 
-// Whether the modules of `use` are in the library, with the code that they had when it was recorded.
+// Whether the library still has the device code that it had when another file recorded `use` of it.
 bool is_up_to_date(const sharing::Use& use, const LibraryCode& library);
 
-// Why `member` would not be registered properly in a process with all of `loaded`, which are in the loader's
-// order. Empty if it would be. An image with no stub at all counts only if `is_last_link`.
-std::string why_in_need_of_joining(const Member& member, std::span<const Member> loaded, bool is_last_link);
+// Returns why the joins of `target` that other libraries have made would fail in a process with the images
+// `loaded`. Returns an empty string if there is no such join, or if they would work.
+std::string why_earlier_joins_fail(const LibraryImage& target, std::span<const LibraryImage> loaded);
+
+// Whether `target` has had no device link, and `loaded` does not supply a stub for all its modules either.
+bool lacks_stub(const LibraryImage& target, std::span<const LibraryImage> loaded);
 
 }  // namespace gpu_ld

@@ -5,7 +5,7 @@
 namespace gpu_ld {
 namespace {
 
-void protect_inputs(const Inputs& inputs, const std::string& output) {
+void refuse_to_overwrite_an_input(const Inputs& inputs, const std::string& output) {
   if (!is_file(output)) return;
   const FileStatus::Id id = status_of(output).value_or(FileStatus{}).id;
   for (const std::string& file : inputs.files()) {
@@ -15,13 +15,21 @@ void protect_inputs(const Inputs& inputs, const std::string& output) {
   }
 }
 
+// Whether device code that the plan did not take could come from a shared library, from a device link on the
+// line or from an archive.
+bool line_offers_more_device_code(const Link& link, const DevicePlan& device) {
+  const auto has_modules = [](const Archive* archive) { return !archive->modules().empty(); };
+  return link.sharing.has_lenders || !device.existing_links.empty() ||
+         std::ranges::any_of(link.inputs().archives(), has_modules);
+}
+
 }  // namespace
 
 Plan begin_plan(const Link& link, HostLine host_line) {
   Plan plan;
   plan.host_line = host_line;
   plan.output = link.inputs().output();
-  if (host_line == HostLine::edited) protect_inputs(link.inputs(), plan.output);
+  if (host_line == HostLine::edited) refuse_to_overwrite_an_input(link.inputs(), plan.output);
 
   // What is wrong with the shared libraries stops the link before any device link is planned.
   plan.warnings = link.sharing.refusals;
@@ -39,10 +47,7 @@ Plan begin_plan(const Link& link, HostLine host_line) {
 void add_device_code(Plan& plan, const Link& link) {
   plan.device = plan_device_code(link.reader, link.selection, link.choice, link.libraries, link.sharing);
   append(plan.warnings, plan.device.warnings);
-  if (!plan.device.hides_needs) return;
-  const auto has_modules = [](const Archive* archive) { return !archive->modules().empty(); };
-  plan.may_change = link.sharing.has_lenders || !plan.device.existing_links.empty() ||
-                    std::ranges::any_of(link.inputs().archives(), has_modules);
+  if (plan.device.hides_needs) plan.may_change = line_offers_more_device_code(link, plan.device);
 }
 
 void enforce_warnings(const Plan& plan, const Link& link) {

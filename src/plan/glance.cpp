@@ -1,6 +1,7 @@
 #include "gpu_ld/plan/glance.hpp"
 
 #include <new>
+
 #include "gpu_ld/libraries/language_runtimes.hpp"
 #include "gpu_ld/libraries/library.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
@@ -18,50 +19,66 @@ Strings pipes_of(const Request& request) {
   return pipes;
 }
 
-bool says_cuda(const Input& input) {
+bool is_cuda_input(const Input& input) {
   if (!input.toolkit_library.empty()) return true;
   if (input.archive != nullptr) return !input.archive->modules().empty();
   return input.object != nullptr && (input.object->holds_cuda() || input.object->is_cuda_library());
 }
 
-bool says_cuda(const InputReader& reader) {
-  if (std::ranges::any_of(reader.inputs().sequence, [](const Input& input) { return says_cuda(input); }))
-    return true;
+// Whether the inputs that we can read ourselves hold CUDA code, or need a library that we would add.
+bool shows_cuda(const InputReader& reader) {
+  if (std::ranges::any_of(reader.inputs().sequence, is_cuda_input)) return true;
   const Resolution resolution = resolve_symbols(reader, {});
-  return first_with_cuda(resolution) != nullptr || !find_needs({reader, resolution}).empty() ||
-         needs_compilers_runtime({reader, resolution});
+  const ResolvedInputs resolved(reader, resolution);
+  return first_with_cuda(resolution) != nullptr || !find_needs(resolved).empty() ||
+         needs_compilers_runtime(resolved);
 }
 
-// Whether `name` looks like one that we would find a library for.
-bool is_wanted_from_us(const Glance& glance, std::string_view name) {
-  if (family_of_symbol(name) == nullptr && !name.starts_with("GOACC_") && !is_hpc_sdk_symbol(name))
-    return false;
-  const auto symbol = glance.reader ? glance.reader->inputs().symbols().find(name) : std::nullopt;
+// Whether `name` looks like a symbol that we would find a library for, and no input defines it.
+bool would_supply_symbol(const Glance& glance, std::string_view name) {
+  const bool looks_like_gpu_symbol =
+      family_of_symbol(name) != nullptr || name.starts_with("GOACC_") || is_hpc_sdk_symbol(name);
+  if (!looks_like_gpu_symbol) return false;
+  if (!glance.reader) return true;
+  const auto symbol = glance.reader->inputs().symbols().find(name);
   return !symbol || glance.reader->first_definer(*symbol) == nullptr;
 }
 
-// In a linker's messages or a source. On Windows a name may have `__imp_` or an underscore in front.
+// On Windows a name may have an underscore or `__imp_` in front, so `word` is tried without those too.
+bool would_supply_word(const Glance& glance, std::string_view word) {
+  constexpr std::string_view import_prefix = "imp_";
+  const std::string_view bare = word.substr(std::min(word.find_first_not_of('_'), word.size()));
+  if (would_supply_symbol(glance, word) || would_supply_symbol(glance, bare)) return true;
+  return bare.starts_with(import_prefix) && would_supply_word(glance, bare.substr(import_prefix.size()));
+}
+
+// Whether `text`, which is a linker's messages or a source, has an identifier such as cudaMalloc.
 bool mentions_cuda(const Glance& glance, std::string_view text) {
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    for (end = start; end < text.size() && is_identifier_char(text[end]);) ++end;
-    const std::string_view word = text.substr(start, end - start);
-    const std::string_view bare = word.substr(std::min(word.find_first_not_of('_'), word.size()));
-    if (is_wanted_from_us(glance, word) || is_wanted_from_us(glance, bare)) return true;
-    if (bare.starts_with("imp_") && mentions_cuda(glance, bare.substr(4))) return true;
+  std::size_t start = 0;
+  while (start < text.size()) {
+    std::size_t end = start;
+    while (end < text.size() && is_identifier_char(text[end])) ++end;
+    if (would_supply_word(glance, text.substr(start, end - start))) return true;
+    start = end + 1;
   }
   return false;
 }
 
-// The slow signs: in the members that no linker need take, and in the text of the sources.
+// Looks for the signs of CUDA that are slow to find: in all the members of each archive, and in the text of
+// each source.
 bool may_hide_cuda(const Glance& glance) {
   if (!glance.reader) return false;
-  return std::ranges::any_of(glance.reader->inputs().sequence, [&](const Input& input) {
-    if (input.archive != nullptr) return input.archive->involvement() != Archive::Involvement::none;
-    return input.object != nullptr && input.object->kind == Object::Kind::source &&
-           mentions_cuda(glance, read_file(input.name).value_or(""));
-  });
+  for (const Input& input : glance.reader->inputs().sequence) {
+    if (input.archive != nullptr) {
+      if (input.archive->involvement() != Archive::Involvement::none) return true;
+    } else if (input.object != nullptr && input.object->kind == Object::Kind::source) {
+      if (mentions_cuda(glance, read_file(input.name).value_or(""))) return true;
+    }
+  }
+  return false;
 }
 
+// Whether the output has device code, or leaves a symbol undefined that we would find a library for.
 bool output_has_cuda(const Glance& glance) try {
   const auto mapped = MappedFile::open(glance.output);
   const ElfView view(mapped ? mapped->bytes() : Bytes{});
@@ -69,41 +86,52 @@ bool output_has_cuda(const Glance& glance) try {
   const elf::File file = view.file();
   if (file.find_section(".nvFatBinSegment") || file.find_section(".llvm.offloading")) return true;
   return std::ranges::any_of(file.symbols(SHT_DYNSYM).link_symbols(), [&](const LinkSymbol& symbol) {
-    return symbol.kind == LinkSymbol::Kind::undefined && is_wanted_from_us(glance, symbol.name);
+    return symbol.kind == LinkSymbol::Kind::undefined && would_supply_symbol(glance, symbol.name);
   });
 } catch (const Error&) {
-  return false;  // An odd script can make a file that no reader takes.
+  return false;  // An unusual linker script can make a file that we cannot read.
 }
 
 Sight sight_of(const Glance& glance, const InputReader& reader) {
-  if (says_cuda(reader)) return Sight::cuda;
+  if (shows_cuda(reader)) return Sight::cuda;
   if (reader.is_all_read() && reader.inputs().archives().empty()) return Sight::nothing;
-  // A pipe allows no second attempt.
-  return !glance.pipes.empty() && may_hide_cuda(glance) ? Sight::cuda : Sight::doubt;
+  // A line that reads a pipe cannot be run a second time, so the slow signs are looked for in advance.
+  if (!glance.pipes.empty() && may_hide_cuda(glance)) return Sight::cuda;
+  return Sight::doubt;
+}
+
+// Whether the arguments alone call for a plan, whatever the inputs hold.
+bool arguments_ask_for_plan(const Request& request) {
+  return request.has_cuda_sources() || request.rules.expects_toolkit || request.has(Effect::openacc) ||
+         request.options.explain != Explain::no;
 }
 
 }  // namespace
 
 Glance glance_at(const Context& context) {
   const Request& request = context.request;
-  if (request.mode == Mode::compile && !request.has_cuda_sources()) return {};
-  Glance glance{.pipes = pipes_of(request)};
-  if (request.has_cuda_sources() || request.rules.expects_toolkit || request.has(Effect::openacc) ||
-      request.options.explain != Explain::no)
-    return glance;
+  // A compile has no inputs to look at. The next stage plans what it needs.
+  if (request.mode == Mode::compile && !request.has_cuda_sources()) return {.sight = Sight::cuda};
+
+  Glance glance{.sight = Sight::cuda, .pipes = pipes_of(request)};
+  if (arguments_ask_for_plan(request)) return glance;
   try {
-    glance.output = glance.reader.emplace(InputReader::named_by(context, {})).inputs().output();
+    glance.reader.emplace(InputReader::named_by(context, {}));
+    glance.output = glance.reader->inputs().output();
     glance.sight = sight_of(glance, *glance.reader);
   } catch (const std::bad_alloc&) {
-    return {Sight::doubt, std::nullopt, glance.pipes,
-            request.link.output.empty() ? "a.out" : request.link.output};
+    // The inputs do not fit in our memory, but the host compiler may still be able to link them.
+    return {.sight = Sight::doubt,
+            .pipes = glance.pipes,
+            .output = request.link.output.empty() ? "a.out" : request.link.output};
   }
   return glance;
 }
 
 bool points_to_cuda(const Glance& glance, const Finished& host) try {
   if (host.status == 0) return output_has_cuda(glance);
-  return host.signal == 0 && (mentions_cuda(glance, host.errors) || may_hide_cuda(glance));
+  if (host.signal != 0) return false;
+  return mentions_cuda(glance, host.errors) || may_hide_cuda(glance);
 } catch (const std::bad_alloc&) {
   return false;
 }
@@ -116,7 +144,7 @@ Error pipes_were_used_up(const Glance& glance) {
 
 Request with_pipes_copied(Request request, const Strings& pipes, Workspace& workspace) {
   for (const std::string& pipe : pipes) {
-    // gcc tells a source's language by its name.
+    // The copy keeps the pipe's name, because gcc tells a source's language by that.
     const std::string copy = path_join(workspace.unique_path("pipe"), file_name_of(pipe));
     make_folders(parent_of(copy));
     write_file(copy, read_pipe(pipe));

@@ -8,9 +8,12 @@
 namespace gpu_ld {
 namespace {
 
-Strings file_arguments(const Strings& files, bool to_linker) {
+// Our files go on the line as plain names, or as options that the compiler hands to the linker unread.
+enum class PassTo { compiler, linker };
+
+Strings file_arguments(const Strings& files, PassTo receiver) {
   Strings words;
-  for (const std::string& file : files) append(words, file_argument(file, to_linker));
+  for (const std::string& file : files) append(words, file_argument(file, receiver == PassTo::linker));
   return words;
 }
 
@@ -25,16 +28,16 @@ Strings added_arguments(const Plan& plan) {
 
 // Returns `middle`, which is usually the user's line, with our files, options and libraries on both sides.
 Strings with_our_arguments(const Strings& middle, const Link& link, const Plan& plan, const LineEdits& edits,
-                           bool files_to_linker) {
-  Strings words = file_arguments(edits.first_files, files_to_linker);
+                           PassTo receiver) {
+  Strings words = file_arguments(edits.first_files, receiver);
   for (const std::string& symbol : edits.needed_symbols) append(words, linker_option("-u", symbol));
   for (const std::string& symbol : edits.exported_symbols)
     append(words, linker_option("--export-dynamic-symbol", symbol));
-  append(words, file_arguments(edits.scripts, files_to_linker));
+  append(words, file_arguments(edits.scripts, receiver));
   append(words, middle);
-  append(words, file_arguments(edits.last_files, files_to_linker));
-  append(words, file_arguments(edits.last_options, /*to_linker=*/true));
-  append(words, library_flags(link.resolved(), plan.libraries, files_to_linker));
+  append(words, file_arguments(edits.last_files, receiver));
+  append(words, file_arguments(edits.last_options, PassTo::linker));
+  append(words, library_flags(link.resolved(), plan.libraries, receiver == PassTo::linker));
   append(words, plan.run_paths.flags);
   return words;
 }
@@ -44,17 +47,18 @@ Job job_with_command(const Link& link, const Plan& plan, Job job, Command comman
   for (const Addition& addition : plan.additions) {
     if (!addition.search_path.empty()) command.set["PATH"] = addition.search_path;
   }
-  // The host's temporary files then go with ours, even if it is killed.
+  // The host compiler's temporary files are then removed with ours, even if it is killed.
   command.set["TMPDIR"] = link.context().workspace.folder();
-  job.steps = {{"the host link", std::move(command)}};
+  job.steps = {{.purpose = "the host link", .command = std::move(command)}};
   return job;
 }
 
 Job job_for_host_compiler(const Link& link, const Plan& plan, LineEdits& edits, const Strings& middle) {
   const Request& request = link.request();
   // A plain file name would be caught by -x, and would change how gcc names the sources' side files.
-  const bool files_to_linker = request.has_sources() || request.has(Effect::language);
-  Strings words = with_our_arguments(middle, link, plan, edits, files_to_linker);
+  const bool has_sources_or_x = request.has_sources() || request.has(Effect::language);
+  const PassTo receiver = has_sources_or_x ? PassTo::linker : PassTo::compiler;
+  Strings words = with_our_arguments(middle, link, plan, edits, receiver);
   append(words, added_arguments(plan));
   return job_with_command(link, plan, std::move(edits.job), link.context().host.final_command(words));
 }
@@ -115,7 +119,7 @@ Job host_link_for_other_driver(const Link& link, const Plan& plan, const std::st
   // Here the additions go in front of the user's arguments.
   Strings middle = added_arguments(plan);
   append(middle, link.request().host_arguments(edits.replacements));
-  const Strings words = with_our_arguments(middle, link, plan, edits, /*files_to_linker=*/false);
+  const Strings words = with_our_arguments(middle, link, plan, edits, PassTo::compiler);
   return job_with_command(link, plan, std::move(edits.job), Command::of(driver, words));
 }
 

@@ -6,18 +6,43 @@
 namespace gpu_ld {
 namespace {
 
-Sharing sharing_of(const ResolvedInputs& resolved) {
-  std::optional<bool> prunes;
-  Strings launched;
-  const auto may_be_dropped = [&](const std::string& kernel) {
-    if (!prunes) {
-      prunes = may_prune(resolved);
-      for (const Taken& taken : resolved.resolution.taken)
-        append(launched, taken.object->cuda.used_by_host());
+// Tells which kernels nvlink will drop. That is worked out only when the first kernel is asked about.
+class DroppedKernels {
+ public:
+  explicit DroppedKernels(const ResolvedInputs& resolved) : resolved_(resolved) {}
+
+  bool includes(const std::string& kernel) {
+    if (!prunes_) {
+      prunes_ = may_prune(resolved_);
+      for (const Taken& taken : resolved_.resolution.taken)
+        append(used_by_host_, taken.object->cuda.used_by_host());
     }
-    return *prunes && !is_used_by_host(kernel, launched);
-  };
-  return plan_sharing(resolved, may_be_dropped);
+    return *prunes_ && !is_used_by_host(kernel, used_by_host_);
+  }
+
+ private:
+  ResolvedInputs resolved_;
+  std::optional<bool> prunes_;
+  Strings used_by_host_;
+};
+
+Sharing sharing_of(const ResolvedInputs& resolved) {
+  DroppedKernels dropped(resolved);
+  return plan_sharing(resolved, [&](const std::string& kernel) { return dropped.includes(kernel); });
+}
+
+// Adds what the device code of shared libraries lacks, which an archive may have. Returns whether any of
+// that is new.
+bool add_demands_of_libraries(Demands& demands, const Sharing& sharing) {
+  const std::size_t known = demands.for_libraries.size();
+  for (const auto& [user, symbol] : sharing.unresolved) demands.for_libraries.emplace(symbol, user);
+  return demands.for_libraries.size() != known;
+}
+
+ToolkitChoice choose_toolkit_if_needed(const ResolvedInputs& resolved, const Sharing& sharing) {
+  const LibraryNeeds needs = sharing.needs();
+  if (needs.empty() && !wants_toolkit(resolved)) return {};
+  return choose_toolkit(resolved, needs.with_code);
 }
 
 }  // namespace
@@ -25,14 +50,19 @@ Sharing sharing_of(const ResolvedInputs& resolved) {
 Link settle_link(InputReader named, InputReader::Depth depth) {
   InputReader reader = std::move(named).with_default_folders().with_opaque_ones(depth);
   Demands demands;
+  // This is the last resolution that served the host code alone. Members that are taken for device code
+  // must not change its bindings.
   std::optional<Resolution> for_host;
   std::optional<ToolkitChoice> choice;
   Sharing sharing;
   Libraries libraries;
+
+  // Each round ends at the first subject that demands something new, and the next starts from the top.
   for (;;) {
     Resolution resolution = resolve_symbols(reader, demands);
     const ResolvedInputs resolved(reader, resolution);
 
+    // First come the archive members.
     Demands members = demand_members(resolved, demands, for_host);
     const bool has_all_members = members.empty();
     const bool is_first_for_device = members.is_for_device && !for_host;
@@ -42,16 +72,15 @@ Link settle_link(InputReader named, InputReader::Depth depth) {
       continue;
     }
 
-    // These two follow from the user's files alone, so they are settled before any of the toolkit's is added.
+    // Shared device code and the toolkit follow from the user's files alone, so they are settled once, before
+    // any library of the toolkit is added.
     if (!choice) {
       sharing = sharing_of(resolved);
-      const std::size_t known = demands.for_libraries.size();
-      for (const auto& [user, symbol] : sharing.unresolved) demands.for_libraries.emplace(symbol, user);
-      if (demands.for_libraries.size() != known) continue;
-      const LibraryNeeds needs = sharing.needs();
-      choice = !needs.empty() || wants_toolkit(resolved) ? choose_toolkit(resolved, needs.with_code)
-                                                         : ToolkitChoice{};
+      if (add_demands_of_libraries(demands, sharing)) continue;
+      choice = choose_toolkit_if_needed(resolved, sharing);
     }
+
+    // Last come the libraries. Each new one becomes an input, and may have needs of its own.
     libraries = choose_libraries(resolved, *choice, sharing.needs(), std::move(libraries));
     for (const auto& [path, position] : libraries.demands)
       reader = std::move(reader).with_library(path, position);

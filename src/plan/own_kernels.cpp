@@ -11,15 +11,18 @@ bool concerns_registered_code(std::string_view function) {
                                  "cudaMemcpyToSymbol", "cudaMemcpyFromSymbol", "cudaGetSymbol"});
 }
 
+// Returns the numbers of the code sections that call such a function. Each inline function has a section of
+// its own, named `.text.NAME`, so the relocations of that section tell what the function calls.
 std::set<std::uint32_t> sections_that_launch(const elf::File& file) {
   const elf::SymbolTable symbols = file.symbols();
   std::vector<bool> is_launch(symbols.size());
   for (std::size_t i = 1; i < symbols.size(); ++i) {
     const elf::Symbol symbol = symbols[i];
-    // The C++ wrappers are static functions. A call of one may name its section in its place.
+    // The C++ wrappers are static functions, and a call of one may name its section in place of its symbol.
     const std::string_view name =
         symbol.type == STT_SECTION ? file.section(symbol.section).name : symbol.name;
-    is_launch[i] = (!symbol.is_defined() || symbol.binding == STB_LOCAL) && concerns_registered_code(name);
+    const bool may_be_runtime_or_wrapper = !symbol.is_defined() || symbol.binding == STB_LOCAL;
+    is_launch[i] = may_be_runtime_or_wrapper && concerns_registered_code(name);
   }
   std::set<std::uint32_t> sections;
   for (const elf::Section& table : file.sections_starting_with(".rela.text.")) {
@@ -31,7 +34,19 @@ std::set<std::uint32_t> sections_that_launch(const elf::File& file) {
   return sections;
 }
 
-// The exported functions of an object that take part in a launch, among those that `can_exist_twice`.
+bool is_exported_function(const elf::Symbol& symbol) {
+  return symbol.is_defined() && symbol.type == STT_FUNC && symbol.binding != STB_LOCAL &&
+         ELF64_ST_VISIBILITY(symbol.other) == STV_DEFAULT;
+}
+
+// An inline function is weak and in a section group. One that the user has declared weak is in none.
+bool is_inline_function(const elf::File& file, const elf::Symbol& symbol) {
+  return symbol.binding == STB_WEAK && symbol.section < file.section_count() &&
+         (file.section(symbol.section).header.sh_flags & SHF_GROUP) != 0;
+}
+
+// Returns the exported functions of an object that take part in a launch, among those that `can_exist_twice`.
+// They are the kernels' host functions, their launch stubs, and the inline functions that launch.
 std::vector<std::string_view> functions_to_bind(
     const elf::File& file,
     const std::function<bool(std::string_view name, bool is_inline)>& can_exist_twice) {
@@ -39,12 +54,8 @@ std::vector<std::string_view> functions_to_bind(
   std::vector<std::string_view> functions;
   std::vector<std::string_view> possible_kernels;
   for (const elf::Symbol& symbol : file.symbols().all()) {
-    if (!symbol.is_defined() || symbol.type != STT_FUNC || symbol.binding == STB_LOCAL ||
-        ELF64_ST_VISIBILITY(symbol.other) != STV_DEFAULT)
-      continue;
-    // An inline function is weak and in a section group. One that the user has declared weak is in none.
-    const bool is_inline = symbol.binding == STB_WEAK && symbol.section < file.section_count() &&
-                           (file.section(symbol.section).header.sh_flags & SHF_GROUP) != 0;
+    if (!is_exported_function(symbol)) continue;
+    const bool is_inline = is_inline_function(file, symbol);
     if (!can_exist_twice(symbol.name, is_inline)) continue;
     if (contains(symbol.name, "__device_stub_") || (is_inline && launchers.contains(symbol.section))) {
       functions.push_back(symbol.name);
@@ -52,7 +63,8 @@ std::vector<std::string_view> functions_to_bind(
       possible_kernels.push_back(symbol.name);
     }
   }
-  // A host function's name may be in a string too, as that of __func__ is.
+  // A kernel is registered by its name, so the object holds that as a string. But __func__ makes a string of
+  // a plain function's name too, so a name that is not mangled counts only if it has a launch stub.
   for (const std::string_view name : cuda::possibly_registered(file, possible_kernels)) {
     if (name.starts_with("_Z") || cuda::has_launch_stub(file.symbols().names(), name))
       functions.push_back(name);
@@ -61,7 +73,7 @@ std::vector<std::string_view> functions_to_bind(
 }
 
 // Marks, by SymbolId, what is defined in a shared library on the line whose kernels are with another runtime
-// than the output's. Empty if there is no such library.
+// than the output's. The result is empty if there is no such library.
 std::vector<bool> defined_under_other_runtimes(const Link& link) {
   std::vector<bool> is_defined;
   for (const Input& input : link.inputs().sequence) {
@@ -69,8 +81,10 @@ std::vector<bool> defined_under_other_runtimes(const Link& link) {
     if (library == nullptr || !library->is_shared() || !input.toolkit_library.empty() ||
         !library->has_device_code_section())
       continue;
-    const Symbol call{link.inputs().symbol("__cudaUnregisterFatBinary"), LinkSymbol::Kind::undefined};
-    if (!link.libraries.has_static_runtime && library->has(call)) continue;
+    // A library that leaves this function undefined uses the shared runtime.
+    const Symbol runtime_call{link.inputs().symbol("__cudaUnregisterFatBinary"), LinkSymbol::Kind::undefined};
+    const bool shares_our_runtime = !link.libraries.has_static_runtime && library->has(runtime_call);
+    if (shares_our_runtime) continue;
     is_defined.resize(link.inputs().symbols().size());
     for (const Symbol& symbol : library->symbols) {
       if (is_definition(symbol.kind)) is_defined[symbol.id] = true;
@@ -92,8 +106,8 @@ std::vector<elf::NewSymbol> bind_own_kernels(const Link& link) {
     const auto symbol = inputs.symbols().find(name);
     const Object* definer = symbol ? link.resolution()[*symbol].definer : nullptr;
     if (definer == nullptr || definer->is_shared()) return false;
-    return (is_inline && binds_inline_functions) ||
-           (*symbol < is_in_other_library.size() && is_in_other_library[*symbol]);
+    if (is_inline && binds_inline_functions) return true;
+    return *symbol < is_in_other_library.size() && is_in_other_library[*symbol];
   };
   std::set<std::string_view> names;
   for (const Taken& taken : link.resolution().taken) {
@@ -104,7 +118,8 @@ std::vector<elf::NewSymbol> bind_own_kernels(const Link& link) {
     names.insert(functions.begin(), functions.end());
   }
 
-  // A program's own calls never leave it. It must only not capture those of its libraries.
+  // A protected function is exported, but the library's own calls stay inside it. A program's calls always
+  // do, so its functions are hidden, which keeps them from capturing the calls of its libraries.
   const std::uint8_t visibility = is_library ? STV_PROTECTED : STV_HIDDEN;
   std::vector<elf::NewSymbol> references;
   for (const std::string_view name : names)

@@ -12,6 +12,7 @@
 namespace gpu_ld {
 namespace {
 
+// Adds up the device code of the inputs, and throws if it is too large already.
 std::optional<DeviceCodeSize> size_of_device_code(const Link& link) {
   // A script of the user's may put the device code out of the way, as nvcc's -hls does.
   const auto is_script = [](const LinkItem& item) { return item.kind == LinkItem::Kind::script; };
@@ -32,8 +33,10 @@ std::vector<Message> check_needs_of_library(const Link& link) {
   for (const Need& need : find_needs(link.resolved())) {
     const auto removal = removal_of(inputs.name_of(need.symbol));
     if (need.user == nullptr || !need.family->is_runtime() || !removal) continue;
-    if (removal->is_renamed && link.reader.first_definer(inputs.symbol(removal->replacement)) == nullptr)
-      continue;
+    // A function that was renamed is known to be the runtime's only if the link has its new name.
+    const bool lacks_new_name =
+        removal->is_renamed && link.reader.first_definer(inputs.symbol(removal->replacement)) == nullptr;
+    if (lacks_new_name) continue;
     if (const auto message =
             explain_missing_symbol(link.resolved(), link.choice.toolkit, link.libraries, need.symbol))
       return {refusal(message->text, message->notes)};
@@ -60,9 +63,12 @@ void add_safe_folding(Plan& plan, const Link& link) {
 // Returns the object that sets AddressSanitizer's options, if the link needs one.
 std::optional<elf::NewObject> add_sanitizer_options(Plan& plan, const Link& link) {
   SanitizerOptions sanitizer = plan_sanitizer_options(link.resolved());
-  if (sanitizer.definition)
+  if (sanitizer.definition) {
+    // An addition without arguments only gives --explain a reason to show.
     plan.additions.push_back(
-        {{}, "AddressSanitizer gets protect_shadow_gap=0, without which cudaMalloc fails"});
+        {.arguments = {},
+         .reason = "AddressSanitizer gets protect_shadow_gap=0, without which cudaMalloc fails"});
+  }
   if (sanitizer.warning) plan.warnings.push_back(*sanitizer.warning);
   return std::move(sanitizer.definition);
 }
@@ -153,8 +159,11 @@ HostLine host_line_without_cuda(const Link& link) {
 Plan plan_without_cuda(const Link& link) {
   Plan plan = begin_plan(link, host_line_without_cuda(link));
   enforce_warnings(plan, link);
-  plan.host_link =
-      plan.is_as_typed() ? host_link_as_typed(link.context()) : host_link_with_compiled_sources(link, plan);
+  if (plan.is_as_typed()) {
+    plan.host_link = host_link_as_typed(link.context());
+  } else {
+    plan.host_link = host_link_with_compiled_sources(link, plan);
+  }
   if (plan.host_line != HostLine::as_typed && link.request().is_final())
     plan.expected = expectations_of(link, plan.device);
   return plan;

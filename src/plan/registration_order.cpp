@@ -6,43 +6,48 @@
 namespace gpu_ld {
 namespace {
 
-std::vector<CodePattern> registrations_of_inputs(const Link& link, const elf::File& output) {
+// Only the stub refers to cudadevrt's module, so the output alone tells whether that was linked.
+bool has_device_runtime_module(const elf::File& output) {
+  return std::ranges::any_of(cuda::id_records(output), [](const cuda::IdRecord& record) {
+    return cuda::is_device_runtime_id(record.id);
+  });
+}
+
+std::vector<const Object*> cuda_objects_in_output(const Link& link, const elf::File& output) {
   std::vector<const Object*> objects;
   for (const Taken& taken : link.resolution().taken) {
     if (taken.object->kind == Object::Kind::elf && !taken.object->cuda.empty())
       objects.push_back(taken.object);
   }
-
-  // Only the stub refers to cudadevrt's module, so the output alone tells whether that was linked.
-  const auto is_of_device_runtime = [](const cuda::IdRecord& record) {
-    return cuda::is_device_runtime_id(record.id);
-  };
-  if (std::ranges::any_of(cuda::id_records(output), is_of_device_runtime)) {
-    for (const Library& library : link.libraries.chosen) {
-      const Archive* archive =
-          library.name == "cudadevrt" ? link.inputs().open(library.path).archive : nullptr;
-      if (archive == nullptr) continue;
-      for (const Object* member : archive->members()) append_unique(objects, member);
-    }
+  if (!has_device_runtime_module(output)) return objects;
+  for (const Library& library : link.libraries.chosen) {
+    if (library.name != "cudadevrt") continue;
+    const Archive* archive = link.inputs().open(library.path).archive;
+    if (archive == nullptr) continue;
+    for (const Object* member : archive->members()) append_unique(objects, member);
   }
+  return objects;
+}
 
+// Returns the code of each constructor that registers device code, by which it is recognised in the output.
+std::vector<CodePattern> registrations_of_inputs(const Link& link, const elf::File& output) {
   std::vector<CodePattern> patterns;
-  for (const Object* object : objects) {
-    // An image has no constructor of its own: its modules call in.
+  for (const Object* object : cuda_objects_in_output(link, output)) {
+    // An image has no constructor of its own, since the constructors of its modules register it.
     const std::size_t fatbins = object->cuda.fatbins().size() - object->cuda.images.size();
     if (fatbins != 0) append(patterns, registrations_in(elf::File(object->bytes), fatbins));
   }
   return patterns;
 }
 
-bool is_users(const Link& link, const Object* definer) {
+bool is_users_object(const Link& link, const Object* definer) {
   if (definer == nullptr || definer->is_shared() || definer->cuda.is_sealed) return false;
   if (!definer->toolkit_library.empty()) return false;
   // A few functions of glibc, such as atexit, are in a static library.
   return !is_same_file(definer->origin.file, link.reader.search().find_file("libc_nonshared.a").value_or(""));
 }
 
-// The functions that a registration calls, by itself or through the runtime.
+// Returns the functions that a registration calls, by itself or through the runtime.
 std::set<std::string_view> functions_under_registration(const Link& link) {
   std::set<std::string_view> names = {
       "__cudaRegisterFatBinary", "__cudaRegisterFatBinaryEnd", "__cudaRegisterFunction", "__cudaRegisterVar",
@@ -59,7 +64,7 @@ std::set<std::string_view> functions_under_registration(const Link& link) {
     if (runtime->cuda.is_sealed && !link.reader.default_libraries_define(symbol.id)) continue;
     names.insert(inputs.name_of(symbol.id));
   }
-  // These are data, which a line with its own start files defines.
+  // These two are data and not functions. A line that names its own start files defines them.
   names.erase("__dso_handle");
   names.erase("_GLOBAL_OFFSET_TABLE_");
   return names;
@@ -70,7 +75,7 @@ bool registration_calls_users_code(const Link& link, const elf::File& output) {
   for (const std::string_view name : names) {
     if (is_one_of(name, link.request().link.wrapped_symbols)) return true;
     const auto symbol = link.inputs().symbols().find(name);
-    if (symbol && is_users(link, link.resolution()[*symbol].definer)) return true;
+    if (symbol && is_users_object(link, link.resolution()[*symbol].definer)) return true;
   }
 
   // We may not know what a source on the line defines. But a function that stands in for the C library's is

@@ -9,7 +9,7 @@ namespace gpu_ld {
 // throws if one of those is a refusal, or if an edited line would write over one of its inputs.
 Plan begin_plan(const Link& link, HostLine host_line);
 
-// Adds the device links, with their warnings.
+// Adds the device links, with their warnings, and decides `Plan::may_change`.
 void add_device_code(Plan& plan, const Link& link);
 
 // Throws if one of the plan's warnings is a refusal, unless the link is lenient.

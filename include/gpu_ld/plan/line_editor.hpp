@@ -1,18 +1,26 @@
 // The changes that a plan makes to the user's line. Each step here makes one kind of change, and
 // host_link.cpp chooses the steps for each kind of plan and spells the result for the host compiler.
+//
+// Most changes add something before or after the user's arguments. A few replace some of them. If dlink.o is
+// a device link that does not fit its modules, it is left out in favour of ours:
+//
+//     gpu-ld main.o k.o dlink.o    ->    gcc TMP/stub.o TMP/image.o main.o k.o ...
+//
+// If dlink.o is a member of an archive under --whole-archive, the archive is replaced by copies of its other
+// members. The user's own files are never changed.
 #pragma once
 
 #include "gpu_ld/plan/plan.hpp"
 
 namespace gpu_ld {
 
-// How the user's line is changed, in no tool's spelling.
+// How the user's line is changed, in no tool's spelling. The fields are in their order on the new line.
 struct LineEdits {
   Strings first_files;
-  Strings needed_symbols;
-  Strings exported_symbols;
-  Strings scripts;
-  std::vector<Replacement> replacements;
+  Strings needed_symbols;                 // Each of these gets a -u.
+  Strings exported_symbols;               // Each of these gets an --export-dynamic-symbol.
+  Strings scripts;                        // These linker scripts define the names of --gpu-extern-c.
+  std::vector<Replacement> replacements;  // These apply to the user's arguments.
   Strings last_files;
   Strings last_options;  // These are options of the linker.
   Job job;               // It has the files that the fields above name, and no step yet.
@@ -43,7 +51,7 @@ class LineEditor {
 
   // Replaces the inputs that we have compiled, and the device links that do not fit.
   void replace_inputs();
-  // Does that, and makes the linker take just the members that were selected.
+  // Calls `replace_inputs`, and makes the linker take just the members that were selected.
   void apply_selection();
   // Keeps --as-needed from dropping the shared libraries of `Sharing::kept`.
   void keep_libraries();
@@ -55,23 +63,30 @@ class LineEditor {
   LineEdits finish() && { return std::move(edits_); }
 
  private:
-  void add_own(Strings& files, const std::string& object);
+  void add_object_of_device_link(Strings& files, const std::string& object);
   elf::NewObject empty_references() const;
   void add_last_object(elf::NewObject references);
+
   bool is_replaced_link(const Object* object) const;
   bool must_change(const Object* object) const { return object->is_replaced || is_replaced_link(object); }
-  void add_file_for(const Object& object, Strings& to);
+  std::vector<const Object*> objects_always_linked(const Input& input) const;
+  void add_file_for(const Object& object, Strings& files);
+  std::string path_to_link_for(const Object& object);
+  std::string add_edited_copy(const Object& object, std::string bytes);
   std::string with_private_names(const Object& object, const std::vector<SymbolId>& symbols) const;
-  std::string temporary_for(const Object& object);
+  std::string path_for_copy_of(const Object& object);
+
+  bool would_linker_miss(const ExistingLink& link) const;
   void extract_members();
-  void add_symbols();
+  void add_needed_symbols();
+  void add_bindings();
 
   const Link& link_;
   const Inputs& inputs_;
   const Plan& plan_;
   Workspace& workspace_;
   LineEdits edits_;
-  int copies_ = 0;
+  int copies_made_ = 0;
 };
 
 }  // namespace gpu_ld

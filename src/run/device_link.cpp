@@ -1,4 +1,8 @@
-// Carries out a device link: nvlink for each target whose image is not in the cache.
+// Carries out a device link, whose result is two objects: the image and the stub.
+//
+// If the cache has the whole link, no tool runs. Otherwise the image is put together from one part for each
+// target. Take a link for sm_80 and sm_90 in which only code for sm_90 has changed: the part for sm_80 comes
+// from the cache, nvlink runs for sm_90 alone, and the joined result is stored.
 #include <set>
 
 #include "gpu_ld/cache/cache.hpp"
@@ -7,13 +11,14 @@
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/run/run.hpp"
 #include "gpu_ld/support/log.hpp"
+#include "gpu_ld/toolchain/nvlink.hpp"
 
 namespace gpu_ld {
 namespace {
 
 using Part = Cache::Part;
 
-// That LTO is partial is not worth saying.
+// Returns all that a step printed, except nvlink's remark that LTO is partial, which is not worth showing.
 std::string messages_of(const Finished& finished) {
   std::string text;
   for (const std::string& line : split(finished.output + finished.errors, "\n")) {
@@ -22,17 +27,23 @@ std::string messages_of(const Finished& finished) {
   return text;
 }
 
+// Describes the first step that failed, or a success if none did.
 Outcome outcome_of(const Job& job, const Results& results) {
   for (std::size_t i = 0; i < results.size(); ++i) {
     const auto& result = results[i];
     if (!result || result->status == 0) continue;
-    return {result->status, result->signal, Outcome::Tool::nvlink, job.steps[i].purpose,
-            messages_of(*result)};
+    return {.status = result->status,
+            .signal = result->signal,
+            .was_killed = was_killed_by_signal(*result),
+            .tool = Outcome::Tool::nvlink,
+            .purpose = job.steps[i].purpose,
+            .messages = messages_of(*result)};
   }
   return {};
 }
 
-// The modules that nvlink added, which can only be cudadevrt's. One that it passed over is an error.
+// Reads nvlink's list of modules at the path `list`, and returns the ids of those that it added to ours,
+// which can only be cudadevrt's. It throws if nvlink passed over one of ours.
 Strings added_modules(const DeviceLink& link, const std::string& list) {
   Strings ids = modules_listed_in(read_file(list).value_or(""));
   const std::set<std::string_view> taken(ids.begin(), ids.end());
@@ -46,27 +57,36 @@ Strings added_modules(const DeviceLink& link, const std::string& list) {
   return ids;
 }
 
+// Returns the first `size` bytes of `rest`, and removes them from it.
+Bytes take_front(Bytes& rest, std::size_t size) {
+  const Bytes front = rest.substr(0, size);
+  rest = rest.substr(size);
+  return front;
+}
+
 // The key was taken from the inputs as they are mapped, which a build can overwrite at any moment. An entry
 // is stored only if the files that nvlink has read still give that key.
 bool was_linked_from_its_key(const DeviceLink& link) {
+  // Each piece of the planned objects is pointed at the bytes that were written for it. These two keep those
+  // bytes valid.
   std::vector<MappedFile> files;
   std::vector<ElfView> views;
   auto objects = link.job.files.objects;
   for (auto& [path, object] : objects) {
-    const elf::File written =
-        views.emplace_back(files.emplace_back(MappedFile::require(path)).bytes()).file();
+    files.push_back(MappedFile::require(path));
+    views.emplace_back(files.back().bytes());
+    const elf::File written = views.back().file();
     for (std::uint32_t i = 0; i < object.sections.size(); ++i) {
-      Bytes data = written.section(i + 1).data;
-      for (Bytes& piece : object.sections[i].pieces)
-        piece = std::exchange(data, data.substr(piece.size())).substr(0, piece.size());
+      Bytes data = written.section(i + 1).data;  // Section 0 of an ELF file is a placeholder.
+      for (Bytes& piece : object.sections[i].pieces) piece = take_front(data, piece.size());
     }
   }
   return key_of(link, objects) == link.key;
 }
 
-class Run {
+class DeviceLinkRun {
  public:
-  Run(const DeviceLink& link, const Context& context)
+  DeviceLinkRun(const DeviceLink& link, const Context& context)
       : link_(link),
         probes_(context.probes),
         options_(context.request.options),
@@ -82,68 +102,72 @@ class Run {
       write_image({link_.given_image});
       return {};
     }
-    if (auto outcome = from_cache()) return std::move(*outcome);
+    if (auto outcome = restore_from_cache()) return std::move(*outcome);
+    if (auto outcome = recall_failure()) return std::move(*outcome);
 
     recall_parts();
-    Outcome outcome = link_.job.has_threads ? link_missing_in_threads() : link_missing(link_.job.steps);
-    // An error of nvlink's own would come again, unlike its death.
-    if (outcome.failed() && !link_.steps_without_lto.empty() && !contains(outcome.messages, "signal") &&
-        undefined_symbols_in(outcome.messages).empty())
-      outcome = link_without_lto(outcome);
-    if (!outcome.failed()) {
-      // A warning is the same for each target, and is worth saying once.
-      for (const Part& part : parts_) append_unique(messages_, part.messages);
-      outcome = judge(join(messages_, ""));
+    Outcome outcome = link_targets();
+    if (outcome.failed()) {
+      if (!undefined_symbols_in(outcome.messages).empty()) remember_failure(outcome);
+      return outcome;
     }
-    if (outcome.failed() && !undefined_symbols_in(outcome.messages).empty())
-      answers_.remember(question_of_failure(), fmt::format("{} {}", outcome.status, outcome.messages));
-    if (outcome.failed() || is_trial()) return outcome;
-
-    for (const std::size_t target : missing_) read_part(target);
-    const std::string stub = stub_part();
-    write_stub_from(stub);
-    write_image_from_parts();
-    if (!link_.key.empty() && (missing_.empty() || was_linked_from_its_key(link_)))
-      store(stub, outcome.messages);
+    if (!is_only_explained()) write_and_store(outcome.messages);
     return outcome;
   }
 
  private:
   // --explain runs a link only to learn what it lacks, and leaves the cache as it is.
-  bool is_trial() const { return options_.explain != Explain::no; }
+  bool is_only_explained() const { return options_.explain != Explain::no; }
 
-  // A link that lacks a symbol is planned again, and on every later build too. It need not fail twice for
-  // that. Without a key, the workspace's name keeps the answer from counting beyond this run.
+  // Whether the one step is plain `nvcc -dlink`, which puts the image and the stub in one object.
+  bool is_plain() const { return !link_.why_plain.empty(); }
+
+  bool uses_cache() const { return !link_.key.empty(); }
+
+  // ---- What earlier links have left ----
+
+  // Writes both objects if the cache has the whole link.
+  std::optional<Outcome> restore_from_cache() const {
+    if (!uses_cache()) return std::nullopt;
+    if (is_only_explained()) {
+      // A stored link lacks nothing, except under --gpu-lenient, where even one that lacks a variable is
+      // stored.
+      if (!options_.lenient && cache_.state_of(link_.key) == Cache::State::stored) return Outcome{};
+      return std::nullopt;
+    }
+    const auto hit = cache_.restore(link_.key, link_.image_object);
+    if (!hit) return std::nullopt;
+    write_stub_from(hit->stub);
+    return judge(hit->messages);
+  }
+
+  // A link that lacks a symbol is planned again with what nvlink missed, and every later build goes the same
+  // way. So the failure is remembered as the answer to this question, and nvlink need not run to repeat it.
+  // Without a key, the workspace's name keeps the answer from counting beyond this run.
   Strings question_of_failure() const {
-    if (!link_.key.empty()) return {"undefined on the device", link_.key, options_.lenient ? "lenient" : ""};
+    if (uses_cache()) return {"undefined on the device", link_.key, options_.lenient ? "lenient" : ""};
     return {"undefined on the device", key_of(link_, link_.job.files.objects), workspace_name_};
   }
 
-  std::optional<Outcome> from_cache() const {
-    if (!link_.key.empty()) {
-      // Under --gpu-lenient even a link that lacks a variable is stored.
-      if (is_trial() && !options_.lenient && cache_.state_of(link_.key) == Cache::State::stored)
-        return Outcome{};
-      if (const auto hit = is_trial() ? std::nullopt : cache_.restore(link_.key, link_.image_object)) {
-        write_stub_from(hit->stub);
-        return judge(hit->messages);
-      }
-    }
-    const std::optional<std::string> failure = answers_.find(question_of_failure());
-    if (!failure) return std::nullopt;
-    return Outcome{
-        .status = static_cast<int>(parse_number(failure->substr(0, failure->find(' '))).value_or(1)),
-        .tool = Outcome::Tool::nvlink,
-        .purpose = link_.job.steps.front().purpose,
-        .messages = std::string(text_after(*failure, " ", ""))};
+  void remember_failure(const Outcome& outcome) {
+    answers_.remember(question_of_failure(), fmt::format("{} {}", outcome.status, outcome.messages));
   }
 
-  bool is_plain() const { return !link_.why_plain.empty(); }
+  std::optional<Outcome> recall_failure() const {
+    const std::optional<std::string> answer = answers_.find(question_of_failure());
+    if (!answer) return std::nullopt;
+    const std::string status = answer->substr(0, answer->find(' '));
+    return Outcome{.status = static_cast<int>(parse_number(status).value_or(1)),
+                   .tool = Outcome::Tool::nvlink,
+                   .purpose = link_.job.steps.front().purpose,
+                   .messages = std::string(text_after(*answer, " ", ""))};
+  }
 
+  // Takes each target's part from the cache, and lists the targets that have none in `missing_`.
   void recall_parts() {
     for (std::size_t target = 0; target < parts_.size(); ++target) {
       Part& part = parts_[target];
-      if (!link_.key.empty() && !is_plain()) part.key = key_of_target(link_, target);
+      if (uses_cache() && !is_plain()) part.key = key_of_target(link_, target);
       auto stored = part.key.empty() ? std::nullopt : cache_.find_part(part.key);
       if (!stored) {
         missing_.push_back(target);
@@ -154,6 +178,19 @@ class Run {
     }
   }
 
+  // ---- Running nvlink ----
+
+  // Links what the cache lacked. On success the outcome has the messages of all the targets.
+  Outcome link_targets() {
+    Outcome outcome = link_.job.has_threads ? link_missing_in_threads() : link_missing(link_.job.steps);
+    if (may_succeed_without_lto(outcome)) outcome = link_without_lto(outcome);
+    if (outcome.failed()) return outcome;
+    // A warning is the same for each target, and is worth saying once.
+    for (const Part& part : parts_) append_unique(messages_, part.messages);
+    return judge(join(messages_, ""));
+  }
+
+  // `steps` has a step for every target. Only those of the missing targets run.
   Outcome link_missing(const std::vector<Step>& steps) {
     if (missing_.empty()) return {};
     Job job = link_.job;
@@ -162,43 +199,57 @@ class Run {
     const Results results = run_job(job, Capture::everything, options_.jobs);
     for (std::size_t i = 0; i < results.size(); ++i)
       parts_[missing_[i]].messages = messages_of(results[i].value_or(Finished{}));
-    if (Outcome outcome = outcome_of(job, results); outcome.failed() || link_.packing.empty()) return outcome;
+    Outcome outcome = outcome_of(job, results);
+    if (outcome.failed() || link_.packing.empty()) return outcome;
+
     Job packing;
     for (const std::size_t target : missing_) packing.steps.push_back(link_.packing[target]);
     return outcome_of(packing, run_job(packing, Capture::everything, options_.jobs));
   }
 
-  // Threads would change the code if the link takes cudadevrt, which is no LTO code. Whether it does shows
-  // only afterwards, so such a program is linked twice the first time.
+  // Threads would change the code if the link takes cudadevrt, which is no LTO code; see `flag_for_threads`.
+  // Whether it does shows only afterwards. So such a program is linked twice the first time, and the answer
+  // is remembered for its next link.
   Outcome link_missing_in_threads() {
     Strings question = {"does LTO take cudadevrt"};
     append(question, link_.linked_ids);
-    const bool did_before = answers_.find(question) == "yes";
+    const bool took_cudadevrt_before = answers_.find(question) == "yes";
     std::vector<Step> on_one_core = link_.job.steps;
     for (Step& step : on_one_core) std::erase(step.command.argv, flag_for_threads);
 
-    Outcome outcome = link_missing(did_before ? on_one_core : link_.job.steps);
+    Outcome outcome = link_missing(took_cudadevrt_before ? on_one_core : link_.job.steps);
     if (outcome.failed() || missing_.empty() || is_plain()) return outcome;
-    const bool does = !added_modules(link_, link_.module_lists[missing_.front()]).empty();
-    if (does != did_before) answers_.remember(question, does ? "yes" : "no");
-    return does && !did_before ? link_missing(on_one_core) : outcome;
+    const bool takes_cudadevrt = !added_modules(link_, link_.module_lists[missing_.front()]).empty();
+    if (takes_cudadevrt != took_cudadevrt_before) answers_.remember(question, takes_cudadevrt ? "yes" : "no");
+    if (takes_cudadevrt && !took_cudadevrt_before) return link_missing(on_one_core);
+    return outcome;
   }
 
-  // For all targets, or the result would depend on what the cache had.
+  // LTO can fail where the modules' machine code links, as it does for a mix of flags. Such an error comes
+  // again in every build. The death of nvlink need not, so a link without LTO would then make the output, and
+  // the cache, depend on chance. An undefined symbol is left to the caller, which plans the link again.
+  bool may_succeed_without_lto(const Outcome& outcome) const {
+    return outcome.failed() && !link_.steps_without_lto.empty() && !outcome.was_killed &&
+           undefined_symbols_in(outcome.messages).empty();
+  }
+
+  // Links every target again, even one whose part was in the cache. Otherwise the result would depend on what
+  // the cache had.
   Outcome link_without_lto(const Outcome& with_lto) {
     const Strings lines = split(with_lto.messages, "\n");
     messages_ = {"gpu-ld: warning: device LTO failed, so the modules are linked as they were compiled\n",
                  lines.empty() ? "" : fmt::format("gpu-ld: note: {}\n", lines.front())};
     missing_.clear();
-    for (Part& part : parts_) {
-      part = {};
-      missing_.push_back(missing_.size());
+    for (std::size_t target = 0; target < parts_.size(); ++target) {
+      parts_[target] = {};
+      missing_.push_back(target);
     }
     return link_missing(link_.steps_without_lto);
   }
 
+  // nvlink has succeeded, but two of its warnings mean that the program would not work.
   Outcome judge(const std::string& messages) const {
-    // To nvlink this is a warning, and it still lists the module.
+    // nvlink only warns of a module without code for the target, and still lists that module.
     if (contains(messages, "SM Arch (")) {
       log::relay(with_users_names(messages, link_.job.stand_ins));
       throw Error("nvlink found no code in a module for one of the targets, so its kernels could not launch");
@@ -211,6 +262,17 @@ class Run {
             .messages = messages};
   }
 
+  // ---- Writing the two objects ----
+
+  void write_and_store(const std::string& messages) {
+    for (const std::size_t target : missing_) read_part(target);
+    const std::string stub = stub_for_cache();
+    write_stub_from(stub);
+    write_image_from_parts();
+    if (uses_cache() && (missing_.empty() || was_linked_from_its_key(link_))) store(stub, messages);
+  }
+
+  // Reads what nvlink has made for one target.
   void read_part(std::size_t target) {
     if (is_plain()) return;
     Part& part = parts_[target];
@@ -219,8 +281,9 @@ class Run {
     part.code = reading("nvcc's output", [&] { return fatbin::read(part.file.bytes()).body(); });
   }
 
-  // What the cache keeps of the stub: plain nvcc's object, or the modules that ours has to add to its list.
-  std::string stub_part() const {
+  // Returns what the cache keeps of the stub: plain nvcc's object, or the modules that ours has to add to its
+  // list.
+  std::string stub_for_cache() const {
     if (is_plain()) return adapt_plain_stub(MappedFile::require(link_.stub.object).bytes());
     Strings added;
     for (const Part& part : parts_) {
@@ -233,11 +296,11 @@ class Run {
     write_stub(link_.stub, added_ids, probes_.object_of(embedded::stub, link_.stub.machine));
   }
 
-  void write_stub_from(const std::string& stub_part) const {
+  void write_stub_from(const std::string& cached_stub) const {
     if (is_plain()) {
-      write_file(link_.stub.object, stub_part);
+      write_file(link_.stub.object, cached_stub);
     } else {
-      write_our_stub(split(stub_part, "\n"));
+      write_our_stub(split(cached_stub, "\n"));
     }
   }
 
@@ -250,20 +313,27 @@ class Run {
     write_image(pieces);
   }
 
+  // After plain nvcc the image is in the stub's object, so this object stays empty.
   void write_image(const std::vector<Bytes>& pieces) const {
-    elf::NewObject image{link_.stub.machine};
-    if (!is_plain()) image = {link_.stub.machine, {{".nv_fatbin", pieces}}, {{link_.stub.image_symbol, 1}}};
+    elf::NewObject image{.machine = link_.stub.machine};
+    if (!is_plain()) {
+      image.sections.push_back({.name = ".nv_fatbin", .pieces = pieces});
+      image.symbols.push_back({.name = link_.stub.image_symbol, .section = 1});
+    }
     write_object(link_.image_object, image);
   }
 
   void store(const std::string& stub, const std::string& messages) {
     const MappedFile image = MappedFile::require(link_.image_object);
-    if (parts_.front().key.empty()) parts_.clear();
-    Bytes rest =
-        parts_.empty() ? "" : fatbin::read(image.bytes().substr(image.bytes().find(fatbin::magic))).body();
-    for (Part& part : parts_)
-      part.code = std::exchange(rest, rest.substr(part.code.size())).substr(0, part.code.size());
-    cache_.store(link_.key, {image.bytes(), stub, messages}, parts_);
+    // The parts have no keys after plain nvcc, or after a link without LTO. They are then not stored.
+    if (parts_.front().key.empty()) {
+      parts_.clear();
+    } else {
+      // The cache wants each part's code as a view into the image's object, where they follow each other.
+      Bytes code = fatbin::read(image.bytes().substr(image.bytes().find(fatbin::magic))).body();
+      for (Part& part : parts_) part.code = take_front(code, part.code.size());
+    }
+    cache_.store(link_.key, {.image_object = image.bytes(), .stub = stub, .messages = messages}, parts_);
   }
 
   const DeviceLink& link_;
@@ -272,8 +342,8 @@ class Run {
   Answers& answers_;
   std::string workspace_name_;
   const Cache cache_;
-  std::vector<Part> parts_;  // One for each step.
-  std::vector<std::size_t> missing_;
+  std::vector<Part> parts_;           // There is one for each step of the link's job.
+  std::vector<std::size_t> missing_;  // These are the indices of the parts that nvlink must make.
   Strings messages_;
 };
 
@@ -283,7 +353,7 @@ Outcome run_device_links(const std::vector<DeviceLink>& links, const Context& co
   Outcome outcome;
   std::string messages;
   for (const DeviceLink& link : links) {
-    outcome = Run(link, context).run();
+    outcome = DeviceLinkRun(link, context).run();
     messages += with_users_names(outcome.messages, link.job.stand_ins);
     if (outcome.failed()) break;
   }

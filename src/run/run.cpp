@@ -11,15 +11,21 @@
 namespace gpu_ld {
 namespace {
 
-Outcome outcome_of(const Step& step, const Finished& finished, Outcome::Tool tool,
-                   std::span<const StandIn> stand_ins) {
+// Shows the messages of a step that has run, and returns its outcome.
+Outcome relay_outcome(const Step& step, const Finished& finished, Outcome::Tool tool,
+                      std::span<const StandIn> stand_ins) {
   const std::string messages = with_users_names(finished.errors, stand_ins);
   log::relay(messages);
-  return {finished.status, finished.signal, tool, step.purpose, messages};
+  return {.status = finished.status,
+          .signal = finished.signal,
+          .tool = tool,
+          .purpose = step.purpose,
+          .messages = messages};
 }
 
 Finished run_only_step(const Job& job) { return run_job(job, Capture::as_shown, 1).front().value(); }
 
+// Throws if the inputs' device code, which `size` counts, is too large together with the new images.
 void check_size(DeviceCodeSize size, const std::vector<DeviceLink>& links) {
   for (const DeviceLink& link : links) {
     const MappedFile file = MappedFile::require(link.image_object);
@@ -29,8 +35,10 @@ void check_size(DeviceCodeSize size, const std::vector<DeviceLink>& links) {
   size.check();
 }
 
+// Checks the output, and then moves the registration of its device code ahead of its other constructors.
 void finish_output(const Plan& plan, const Options& options) {
-  const auto file = plan.expected ? MappedFile::open(plan.output) : std::nullopt;
+  if (!plan.expected) return;
+  const auto file = MappedFile::open(plan.output);
   if (!file) return;
   const auto findings = reading(plan.output, [&] {
     return check_output({plan.output, ElfView(file->bytes()).bytes()}, *plan.expected);
@@ -44,7 +52,8 @@ void finish_output(const Plan& plan, const Options& options) {
   log::step("checked " + plan.output);
 }
 
-// make would find our temporary files gone, and link again every time.
+// Takes our temporary files out of the linker's dependency file, or make would find them gone and link again
+// every time. A copy is replaced by the user's file that it was made from, and any other path is removed.
 void clean_dependency_file(const std::string& path, std::span<const StandIn> stand_ins,
                            const std::string& workspace) {
   const auto original = read_file(path);
@@ -58,11 +67,13 @@ void clean_dependency_file(const std::string& path, std::span<const StandIn> sta
   // lld removes "/." from the paths that it writes.
   const std::string folder = (workspace.ends_with("/.") ? parent_of(workspace) : workspace) + "/";
   for (std::size_t at = text.find(folder); at != std::string::npos; at = text.find(folder, at)) {
-    text.erase(at, text.find_first_of(" \n", at) - at);
+    const std::size_t end_of_path = text.find_first_of(" \n", at);
+    text.erase(at, end_of_path - at);
   }
   write_file(path, text);
 }
 
+// Puts a text that nvcc wrote under a temporary name where the user asked for it.
 void deliver(const Delivery& delivery, const Compile& compile, Answers& answers) {
   std::string text =
       with_users_names(std::string(MappedFile::require(delivery.temporary).bytes()), delivery.stand_ins);
@@ -70,7 +81,19 @@ void deliver(const Delivery& delivery, const Compile& compile, Answers& answers)
     if (!is_file(delivery.ingredients)) return;  // The step that lists them has failed.
     text += ending_for_compiler_caches(text, compile.settings, delivery.ingredients, answers);
   }
-  delivery.destination.empty() ? log::print(text) : write_file(delivery.destination, text);
+  if (delivery.destination.empty()) {
+    log::print(text);
+  } else {
+    write_file(delivery.destination, text);
+  }
+}
+
+// Replaces the output of the host link by its sealed form.
+Outcome seal_output(const Seal& seal, const std::string& output) {
+  const Job& job = seal.job;
+  Outcome outcome = relay_outcome(job.steps.front(), run_only_step(job), Outcome::Tool::other, job.stand_ins);
+  if (!outcome.failed()) write_file(output, MappedFile::require(seal.sealed).bytes());
+  return outcome;
 }
 
 }  // namespace
@@ -78,7 +101,8 @@ void deliver(const Delivery& delivery, const Compile& compile, Answers& answers)
 int exit_status_of(const Outcome& outcome, const Request& request) {
   // nvlink reports an undefined symbol as 255, which tells xargs to stop and looks like a signal to a shell.
   const bool is_255_of_nvlink = (outcome.status & 0xff) == 255 && outcome.tool == Outcome::Tool::nvlink;
-  return is_255_of_nvlink && !request.rules.keeps_status_of_nvlink ? 1 : outcome.status;
+  if (is_255_of_nvlink && !request.rules.keeps_status_of_nvlink) return 1;
+  return outcome.status;
 }
 
 Outcome run_compiles(const CompilePlan& plan, const Options& options, Answers& answers) {
@@ -87,22 +111,25 @@ Outcome run_compiles(const CompilePlan& plan, const Options& options, Answers& a
   std::deque<FileGuard> guards;
   for (const Compile& compile : plan.compiles) guards.emplace_back(compile.output);
   const Results results = run_job(plan.job, Capture::errors, options.jobs);
-  Outcome worst;
+
+  Outcome last_failure;
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (!results[i]) continue;
+    const Compile& compile = plan.compiles[i];
     Finished finished = *results[i];
-    if (plan.compiles[i].repeats_messages && (finished.status == 0 || worst.failed()))
-      finished.errors.clear();
+    // A step that repeats the messages of the one before it is heard only if it is the first to fail.
+    const bool is_first_failure = finished.status != 0 && !last_failure.failed();
+    if (compile.repeats_messages && !is_first_failure) finished.errors.clear();
     const Outcome outcome =
-        outcome_of(plan.job.steps[i], finished, Outcome::Tool::other, plan.compiles[i].stand_ins);
+        relay_outcome(plan.job.steps[i], finished, Outcome::Tool::other, compile.stand_ins);
     if (outcome.failed()) {
-      worst = outcome;
+      last_failure = outcome;
       continue;
     }
-    for (const Delivery& delivery : plan.compiles[i].deliveries) deliver(delivery, plan.compiles[i], answers);
+    for (const Delivery& delivery : compile.deliveries) deliver(delivery, compile, answers);
     guards[i].keep();
   }
-  return worst;
+  return last_failure;
 }
 
 Attempt attempt_as_typed(const Context& context, const std::string& output) {
@@ -113,24 +140,27 @@ Attempt attempt_as_typed(const Context& context, const std::string& output) {
 
 Outcome run_link(const Plan& plan, const Request& request, Workspace& workspace,
                  std::optional<Attempt> attempt) {
+  // An edited line makes another output, so that of the attempt is removed.
   if (!plan.is_as_typed()) attempt.reset();
   FileGuard guard = attempt ? std::move(attempt->output) : FileGuard(plan.output);
   if (plan.size) check_size(*plan.size, plan.device.links);
+
   const Job& job = plan.host_link;
-  Outcome outcome = outcome_of(job.steps.front(), attempt ? attempt->finished : run_only_step(job),
-                               Outcome::Tool::host_linker, job.stand_ins);
+  const Finished finished = attempt ? attempt->finished : run_only_step(job);
+  Outcome outcome = relay_outcome(job.steps.front(), finished, Outcome::Tool::host_linker, job.stand_ins);
   if (!plan.is_as_typed())
     clean_dependency_file(request.link.dependency_file, job.stand_ins, workspace.folder());
-  if (outcome.failed() && plan.is_as_typed()) guard.keep();
-  if (outcome.failed()) return outcome;
+  if (outcome.failed()) {
+    // The line as typed leaves behind whatever it would under gcc.
+    if (plan.is_as_typed()) guard.keep();
+    return outcome;
+  }
   // An a.out that the link did not write is somebody else's: a spec file may have named another output.
   if (request.link.output.empty() && !guard.is_written()) return outcome;
 
   if (plan.seal && is_file(plan.output)) {
-    const Job& seal = plan.seal->job;
-    outcome = outcome_of(seal.steps.front(), run_only_step(seal), Outcome::Tool::other, seal.stand_ins);
+    outcome = seal_output(*plan.seal, plan.output);
     if (outcome.failed()) return outcome;
-    write_file(plan.output, MappedFile::require(plan.seal->sealed).bytes());
   }
   if (!plan.is_as_typed()) require_unchanged_inputs();
   finish_output(plan, request.options);

@@ -1,11 +1,10 @@
 #!/bin/bash
 # clang gives a kernel another host symbol than nvcc and plain C++ do.
 . "$(dirname "$0")/../lib.sh"
-
-need "$CLANG"
 . "$HERE/helpers.bash"
 . "$TOOLS/toolkits.sh"
 
+need "$CLANG"
 clang_cu twice --no-offload-new-driver
 export CUDA_HOME=$CUDA
 echo '__global__ void fill(int* p) { *p = 1; }' >fill.cu

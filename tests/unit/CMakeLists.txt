@@ -7,10 +7,10 @@ target_link_libraries(unit-tests PRIVATE gpu_ld GTest::gmock_main)
 target_compile_options(unit-tests PRIVATE -O0)  # Optimising them would take longer than running them.
 
 # One process for all, so that the tests share what nvcc compiles for them.
-set(with_cross_compiler "*Coff*:For/*")
-add_test(NAME unit COMMAND unit-tests --gtest_brief=1 "--gtest_filter=-${with_cross_compiler}")
+set(with_mingw "*Coff*")
+add_test(NAME unit COMMAND unit-tests --gtest_brief=1 "--gtest_filter=-${with_mingw}")
 set_tests_properties(unit PROPERTIES LABELS "unit;quick;first-tier" TIMEOUT 600)
 
-# The rest compile their inputs for Windows or for aarch64, and the first tier installs no compiler for those.
-add_test(NAME unit.cross COMMAND unit-tests --gtest_brief=1 "--gtest_filter=${with_cross_compiler}")
-set_tests_properties(unit.cross PROPERTIES LABELS "unit;quick;second-tier" TIMEOUT 600)
+# Tests with "Coff" in their name may compile their inputs with MinGW, which the first tier does not install.
+add_test(NAME unit.coff COMMAND unit-tests --gtest_brief=1 "--gtest_filter=${with_mingw}")
+set_tests_properties(unit.coff PROPERTIES LABELS "unit;quick;second-tier" TIMEOUT 600)

@@ -4,6 +4,9 @@
 #include "gpu_ld/compile/flags.hpp"
 #include "gpu_ld/compile/for_windows.hpp"
 #include "gpu_ld/compile/gpu_nvcc_compiles.hpp"
+#include "gpu_ld/compile/nvcc_options.hpp"
+#include "gpu_ld/compile/output_names.hpp"
+#include "gpu_ld/compile/plain_names.hpp"
 #include "gpu_ld/compile/source_options.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/hash.hpp"
@@ -13,303 +16,317 @@
 namespace gpu_ld {
 namespace {
 
-constexpr std::string_view target_placeholder = "gpu_ld_target";
+constexpr unsigned first_gcc_with_dumpbase_ext = 11;
 
-std::string c_string(const std::string& text) {
-  return fmt::format("\"{}\"",
-                     replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n"));
+// What the compiles of all CUDA sources on a line share.
+struct CompileTools {
+  Command nvcc;                      // It names the host compiler, and has no other option yet.
+  bool host_takes_dumpbase = false;  // Whether that compiler can be told the names of its side files.
+};
+
+// Chooses the toolkit and nvcc's host compiler for the line's first CUDA source, and notes both in the plan.
+CompileTools choose_compile_tools(const Context& context, const std::string& source,
+                                  const SourceOptions& options, CompilePlan& plan) {
+  const ToolkitRequest wanted{.folder = context.request.options.toolkit, .machine = this_machine()};
+  plan.toolkit = require_toolkit(wanted, context.answers, source + " needs nvcc to compile it");
+  plan.nvcc_host = choose_nvcc_host(context, options.request, *plan.toolkit);
+  const Host& host = plan.nvcc_host->host;
+  const Probes probes(context.request, host, context.workspace, context.answers);
+  const bool takes_dumpbase = !probes.host_is_clang() && probes.host_version() >= first_gcc_with_dumpbase_ext;
+
+  Nvcc nvcc(*plan.toolkit, context.workspace.folder(), context.workspace.folder());
+  nvcc.use_host(host);
+  hide_choice_of_host(nvcc.command);
+  plan.job.files = std::move(nvcc.files);
+  return {.nvcc = std::move(nvcc.command), .host_takes_dumpbase = takes_dumpbase};
 }
 
-// nvcc puts a source's name in double quotes for its shell, where only these characters mean anything, and
-// hands the name without its folder to fatbinary in a list with commas.
-bool is_source_fit_for_nvcc(const std::string& path) {
-  return path.find_first_of("$`\"\\\n") == std::string::npos && !contains(file_name_of(path), ",") &&
-         !starts_with_any(path, {"-", "/dev/"});
+// What nvcc makes of a source.
+enum class CompileGoal {
+  rule_for_make,      // -M and -MM ask for this.
+  preprocessed_text,  // -E asks for this.
+  code,               // This is an object, or with -S its assembly.
+};
+
+CompileGoal goal_of_compile(const Request& request) {
+  if (only_lists_dependencies(request)) return CompileGoal::rule_for_make;
+  if (request.has(Effect::preprocess)) return CompileGoal::preprocessed_text;
+  return CompileGoal::code;
 }
 
-// How an #include can name the file, if it can. No escape works there.
-std::optional<std::string> header_name_of(const std::string& path) {
-  if (contains_any(path, {"\n", "\r", "??"}) || path.ends_with('\\')) return std::nullopt;
-  if (!contains(path, "\"")) return fmt::format("\"{}\"", path);
-  if (!contains(path, ">")) return fmt::format("<{}>", path);
-  return std::nullopt;
-}
-
-bool is_output_fit_for_nvcc(const std::string& path) {
-  return is_plain_word(path) && !path.starts_with('-') && !path.starts_with("/dev/");
-}
-
-class Planner {
+// Adds the steps for one CUDA source to a plan. It builds nvcc's command from left to right: the options, the
+// input, and then the action and its output.
+class SourcePlanner {
  public:
-  explicit Planner(const Context& context)
-      : request_(context.request),
-        context_(context),
-        is_link_(request_.mode == Mode::link),
-        lists_only_(request_.last_of({Effect::list_dependencies, Effect::list_user_dependencies}) !=
-                    nullptr) {}
+  SourcePlanner(const Context& context, const CompileTools& tools, const std::string& source,
+                const SourceOptions& options, CompilePlan& plan)
+      : context_(context),
+        request_(context.request),
+        tools_(tools),
+        source_(source),
+        options_(options),
+        plan_(plan),
+        goal_(goal_of_compile(request_)),
+        flags_(flags_for_cuda(options.request, source)),
+        destination_(destination_of_compile(request_, source, flags_.rule)),
+        nvcc_(tools.nvcc),
+        host_flags_(flags_.for_host) {}
 
-  CompilePlan plan() && {
-    std::vector<Replacement> removed;
-    for (std::size_t i = 0; i < request_.link.words.size(); ++i) {
-      const LinkerWord& word = request_.link.words[i];
-      if (word.language != Language::cuda) continue;
-      source_ = options_of_source(request_, word.text);
-      if (removed.empty()) choose_tools(word.text);
-      add(word.text, i);
-      removed.push_back({{i, 1}, {}});
+  // Returns the path of the file that nvcc will write.
+  std::string add_steps() && {
+    enforce(flags_.refusals, options_.request.options.lenient);
+    append(plan_.warnings, flags_.refusals);
+    append(plan_.given, options_.given);
+
+    add_options();
+    const std::string forced_includes = add_forced_includes();
+    compile_.settings = settings_so_far(forced_includes);
+    add_input_and_host_flags();
+
+    if (destination_ && is_same_file(*destination_, source_))
+      throw Error(fmt::format("the output {} is also an input", source_));
+    compile_.output = destination_.value_or("");
+    std::string output =
+        writes_in_place() ? *destination_ : context_.workspace.unique_path(usual_object_name(source_));
+    switch (goal_) {
+      case CompileGoal::rule_for_make: add_step_for_rule(output); break;
+      case CompileGoal::preprocessed_text: add_steps_for_text(output); break;
+      case CompileGoal::code: add_step_for_code(output); break;
     }
-    plan_.host = rest_for_host(context_, removed);
-    return std::move(plan_);
+    return output;
   }
 
  private:
-  // Builds the part of the command that all sources share.
-  void choose_tools(const std::string& source) {
-    const Toolkit& toolkit = plan_.toolkit.emplace(require_toolkit(
-        {request_.options.toolkit, this_machine()}, context_.answers, source + " needs nvcc to compile it"));
-    const Host& host = plan_.nvcc_host.emplace(choose_nvcc_host(context_, source_.request, toolkit)).host;
-    const Probes about(request_, host, context_.workspace, context_.answers);
-    takes_side_names_ = !about.host_is_clang() && about.host_version() >= 11;
-
-    Nvcc nvcc(toolkit, context_.workspace.folder(), context_.workspace.folder());
-    nvcc.use_host(host);
-    hide_choice_of_host(nvcc.command);
-    plan_.job.files = std::move(nvcc.files);
-    nvcc_ = std::move(nvcc.command);
-  }
-
-  // nvcc with the options for this source.
-  Command nvcc_for(const std::string& source, Compile& compile) {
-    const Request& request = source_.request;
-    flags_ = flags_for_cuda(request, source);
-    enforce(flags_.refusals, request.options.lenient);
-    append(plan_.warnings, flags_.refusals);
-    append(plan_.given, source_.given);
-
-    Command nvcc = nvcc_;
-    hide_replaced_variables(nvcc, source_.pragmas);
-    if (source_.has_pragmas) flags_.for_host.emplace_back("-Wno-unknown-pragmas");
-    append(nvcc.argv, architecture_flags(request, *plan_.toolkit, action() == "-dc", context_.answers));
-    for (const nvcc::Match& match :
-         request.nvcc_options ? request.nvcc_options->for_compiling : std::vector<nvcc::Match>{}) {
-      // To a toolkit that is older than an option such as -Wconversion, it is only gcc's.
-      if (!match.is_shared || has_option(*plan_.toolkit, match.option->long_name, context_.answers)) {
-        append(nvcc.argv, match.words);
-      }
-    }
-    append(nvcc.argv, flags_.for_nvcc);
-
-    std::string includes;
-    for (const std::string& file : flags_.includes) includes += fmt::format("#include \"{}\"\n", file);
-    if (!includes.empty()) {
-      const std::string file = write("includes.h", includes);
-      append(nvcc.argv, {"-include", file});
-      compile.stand_ins.push_back({file, {}});
-    }
-
-    compile.settings.programs = {plan_.nvcc_host->host.compiler};
-    append(compile.settings.programs, compilers_of(*plan_.toolkit));
-    for (const std::string& word : nvcc.argv) {
-      compile.settings.words.push_back(replace_all(word, context_.workspace.folder(), ""));
-    }
-    append(compile.settings.words, flags_.for_host);
-    append(compile.settings.words, {includes, is_relocatable() ? "-dc" : "-c"});
-    return nvcc;
-  }
-
-  std::string write(std::string_view name, std::string text) {
-    return plan_.job.files.texts.emplace_back(context_.workspace.unique_path(name), std::move(text)).first;
-  }
-
-  // Where the user wants the result: a file, or stdout if the name is empty.
-  std::optional<std::string> destination_of(const std::string& source) const {
-    if (is_link_ || request_.has(Effect::check_syntax)) return std::nullopt;
-    const std::string& output = request_.link.output;
-    if (lists_only_ && !flags_.dependencies.file.empty()) return flags_.dependencies.file;
-    if (!output.empty()) return output == "-" ? "" : output;
-    if (request_.has(Effect::preprocess) || lists_only_) return "";
-    return with_suffix(file_name_of(source), request_.has(Effect::assemble) ? ".s" : ".o");
-  }
-
-  // What gcc's side files, such as those of --coverage, are called before their suffix: `app-k` for `k.cu -o
-  // app`.
-  std::string side_name_of(const std::string& source, const std::optional<std::string>& destination) const {
-    std::string stem = with_suffix(file_name_of(source), "");
-    const std::string output = is_link_ ? request_.value_of(Effect::output) : destination.value_or("");
-    if (!is_link_) return output.empty() || output.starts_with("/dev/") ? stem : with_suffix(output, "");
-    if (output.empty() || output.starts_with("/dev/")) return "a-" + stem;
-    if (file_name_of(output) == "a.out") return with_suffix(output, "") + "-" + stem;
-    return file_name_of(output) == stem && request_.link.items.size() == 1 ? output : output + "-" + stem;
-  }
-
-  std::string action() const {
-    if (lists_only_) return flags_.dependencies.has_system_headers ? "-M" : "-MM";
-    if (request_.has(Effect::preprocess)) return "-E";
-    return is_relocatable() ? "-dc" : "-c";
-  }
-
   bool is_relocatable() const {
-    return !source_.request.nvcc_options || source_.request.nvcc_options->is_relocatable;
+    const std::optional<NvccSettings>& settings = options_.request.nvcc_options;
+    return !settings || settings->is_relocatable;
   }
 
-  std::string dependency_target(const std::string& object) const {
-    const Strings& targets = flags_.dependencies.targets;
-    return targets.empty() ? escaped_for_make(object) : join(targets, " ");
+  const char* option_to_compile() const { return is_relocatable() ? "-dc" : "-c"; }
+  const char* option_to_list() const { return flags_.rule.has_system_headers ? "-M" : "-MM"; }
+
+  // Whether nvcc can write the user's file itself. Any other result goes through a `Delivery`.
+  bool writes_in_place() const {
+    return goal_ == CompileGoal::code && destination_ && is_output_fit_for_nvcc(*destination_);
   }
 
-  // How to turn what nvcc writes for make into what gcc would have.
-  std::vector<StandIn> for_make(const Compile& compile, const std::string& object) const {
-    std::vector<StandIn> stand_ins = {
-        {fmt::format("{} :", target_placeholder), dependency_target(object) + ":"}};
-    for (const StandIn& stand_in : compile.stand_ins) {
-      if (stand_in.name.empty()) stand_ins.push_back({stand_in.temporary + ":", ""});
-      stand_ins.push_back({stand_in.temporary, escaped_for_make(stand_in.name)});
+  std::string side_stem() const { return side_file_stem(request_, source_, destination_); }
+
+  // Has the job write a temporary file, and returns its path.
+  std::string add_file(std::string_view name, std::string text) {
+    std::string path = context_.workspace.unique_path(name);
+    plan_.job.files.texts.emplace_back(path, std::move(text));
+    return path;
+  }
+
+  // nvcc passes a response file on unread, so no shell can get at the values of -I and -D.
+  void pass_to_host_compiler(std::string_view file_name, const Strings& flags) {
+    append(nvcc_.argv, {"-Xcompiler", "@" + add_file(file_name, to_response_file(flags))});
+  }
+
+  void add_options() {
+    const Toolkit& toolkit = *plan_.toolkit;
+    hide_replaced_variables(nvcc_, options_.pragmas);
+    if (options_.has_pragmas) host_flags_.emplace_back("-Wno-unknown-pragmas");
+
+    const bool makes_module = goal_ == CompileGoal::code && is_relocatable();
+    const NvccOutput output = makes_module ? NvccOutput::module : NvccOutput::other;
+    append(nvcc_.argv, architecture_flags(options_.request, toolkit, output, context_.answers));
+    for (const nvcc::Match& match : nvcc_options_for_compiling(options_.request)) {
+      // gcc and nvcc share options such as -Wconversion. A toolkit that is too old for one does not get it.
+      if (match.is_shared && !has_option(toolkit, match.option->long_name, context_.answers)) continue;
+      append(nvcc_.argv, match.words);
     }
-    return stand_ins;
+    append(nvcc_.argv, flags_.for_nvcc);
   }
 
-  // A file under a plain name that compiles as `source` would. It includes the source where it lies, so that
-  // every header is found as from there.
-  std::string stand_in_for(const std::string& source, Strings& argv, Strings& host_flags, Compile& compile) {
-    const std::string name = with_suffix(file_name_of(source), ".cu");
-    const std::string path = absolute_path(source);
-    // nvcc makes the module's id from this path, and ours is another in every run.
-    append(argv, {"-Xcudafe", "--orig_src_path_name=/" + Hasher().field(real_path(source)).digest()});
+  // The files of -include reach nvcc through one header with a plain name. Returns the text of that header.
+  std::string add_forced_includes() {
+    std::string text;
+    for (const std::string& file : flags_.forced_includes) text += fmt::format("#include \"{}\"\n", file);
+    if (!text.empty()) {
+      const std::string header = add_file("includes.h", text);
+      append(nvcc_.argv, {"-include", header});
+      compile_.stand_ins.push_back({.temporary = header, .name = ""});
+    }
+    return text;
+  }
 
-    if (const auto header_name =
-            is_file(source) && !source.starts_with("/dev/") ? header_name_of(path) : std::nullopt) {
-      std::string file = write(name, fmt::format("#include {}\n", *header_name));
-      if (path != source && !contains(source, "="))
-        host_flags.push_back(fmt::format("-fmacro-prefix-map={}={}", path, source));
-      compile.stand_ins.push_back({file, {}});
-      compile.stand_ins.push_back({path, source});
+  // The settings are taken before the command names any input, output or side file. They leave out the
+  // workspace, whose name differs in every run.
+  CompileSettings settings_so_far(const std::string& forced_includes) const {
+    CompileSettings settings;
+    settings.programs = {plan_.nvcc_host->host.compiler};
+    append(settings.programs, compilers_of(*plan_.toolkit));
+    for (const std::string& word : nvcc_.argv)
+      settings.words.push_back(replace_all(word, context_.workspace.folder(), ""));
+    append(settings.words, host_flags_);
+    append(settings.words, {forced_includes, option_to_compile()});
+    return settings;
+  }
+
+  void add_input_and_host_flags() {
+    append(host_flags_, flags_.side_file_names);
+    const std::string input = is_source_fit_for_nvcc(source_) ? source_ : add_stand_in_for_source();
+
+    // gcc names its side files after its output, and so would put them beside our temporary file.
+    const bool has_temporary_object = goal_ == CompileGoal::code && !writes_in_place();
+    if (has_temporary_object && !request_.has(Effect::side_file_name) && tools_.host_takes_dumpbase)
+      append(host_flags_, {"-dumpdir", "", "-dumpbase", side_stem() + ".cu", "-dumpbase-ext", ".cu"});
+
+    pass_to_host_compiler("flags.rsp", host_flags_);
+    append(nvcc_.argv, {"-x", "cu", input});
+  }
+
+  // Returns the path of a file with a plain name that compiles as the source would.
+  std::string add_stand_in_for_source() {
+    // nvcc makes the module's id from the source's path, and the stand-in has another path in every run.
+    append(nvcc_.argv, {"-Xcudafe", "--orig_src_path_name=/" + Hasher().field(real_path(source_)).digest()});
+
+    SourceStandIn stand_in = stand_in_for_source(source_);
+    std::string file = add_file(with_suffix(file_name_of(source_), ".cu"), std::move(stand_in.text));
+    if (stand_in.is_copy) {
+      // The copy must find the headers beside the source. The includes in its headers then look there too.
+      host_flags_.insert(host_flags_.begin(), {"-iquote", parent_of(source_)});
+      compile_.stand_ins.push_back({.temporary = file, .name = source_});
       return file;
     }
 
-    // What is left has to be copied. Its own folder then serves its headers' includes too.
-    const std::string text =
-        source == "-" ? read_standard_input() : std::string(MappedFile::require(source).bytes());
-    std::string file = write(name, fmt::format("#line 1 {}\n{}", c_string(source), text));
-    host_flags.insert(host_flags.begin(), {"-iquote", parent_of(source)});
-    compile.stand_ins.push_back({file, source});
+    // The source is included by its absolute path, but __FILE__ and messages must show the name as typed.
+    const std::string absolute = absolute_path(source_);
+    if (absolute != source_ && !contains(source_, "="))
+      host_flags_.push_back(fmt::format("-fmacro-prefix-map={}={}", absolute, source_));
+    compile_.stand_ins.push_back({.temporary = file, .name = ""});
+    compile_.stand_ins.push_back({.temporary = absolute, .name = source_});
     return file;
   }
 
-  void add(const std::string& source, std::size_t word) {
-    Compile compile;
-    Command nvcc = nvcc_for(source, compile);
-    Strings& argv = nvcc.argv;
-    Strings flags = flags_.for_host;
-    append(flags, flags_.side_file_names);
-    const std::string input =
-        is_source_fit_for_nvcc(source) ? source : stand_in_for(source, argv, flags, compile);
-    const auto destination = destination_of(source);
-    const std::string object = with_suffix(file_name_of(source), ".o");
-    const bool makes_object = !lists_only_ && !request_.has(Effect::preprocess);
-    const bool is_direct = destination && is_output_fit_for_nvcc(*destination) && makes_object;
-    const std::string side_name = side_name_of(source, destination);
-    if (makes_object && !is_direct && !request_.has(Effect::side_file_name) && takes_side_names_)
-      append(flags, {"-dumpdir", "", "-dumpbase", side_name + ".cu", "-dumpbase-ext", ".cu"});
+  void add_action(const char* option, const std::string& output) {
+    if (!flags_.for_preprocessed_text.empty())
+      pass_to_host_compiler("form.rsp", flags_.for_preprocessed_text);
+    append(nvcc_.argv, {option, "-o", output});
+  }
 
-    // In a response file, which nvcc passes on unread, no shell can get at -I and -D.
-    append(argv, {"-Xcompiler", "@" + write("flags.rsp", to_response_file(flags))});
-    const std::string made = is_direct ? *destination : context_.workspace.unique_path(object);
-    append(argv, {"-x", "cu", input});
-    const Command without_action = nvcc;
-    if (!flags_.for_preprocessed_text.empty()) {
-      append(argv, {"-Xcompiler", "@" + write("form.rsp", to_response_file(flags_.for_preprocessed_text))});
-    }
-    append(argv, {action(), "-o", made});
-    if (destination && is_same_file(*destination, source)) {
-      throw Error(fmt::format("the output {} is also an input", source));
-    }
-    compile.output = destination.value_or("");
-    if (destination && !is_direct) {
-      compile.deliveries.push_back(
-          {made, *destination, lists_only_ ? for_make(compile, object) : std::vector<StandIn>{}});
-    }
-    if (is_link_) plan_.objects[word] = made;
-
-    const CudaFlags::Dependencies& rule = flags_.dependencies;
-    if (lists_only_) append(argv, rule_flags());
-    if (action() == "-E") {
-      add_preprocessing(source, std::move(nvcc), without_action, std::move(compile), side_name);
-      return;
-    }
-    if (rule.is_wanted && !lists_only_) {
-      const std::string list = context_.workspace.unique_path("dependencies.d");
-      append(argv, rule_flags());
-      append(argv, {rule.has_system_headers ? "-MD" : "-MMD", "-MF", list});
-      compile.deliveries.push_back(delivery_of_rule(list, compile, source, side_name));
-    }
-    plan_.job.steps.push_back({"compiling " + source, std::move(nvcc)});
+  void add_step(std::string purpose, Command command, Compile compile) {
+    plan_.job.steps.push_back({.purpose = std::move(purpose), .command = std::move(command)});
     plan_.compiles.push_back(std::move(compile));
   }
 
-  // nvcc prints one pass of several. A second step lists the files that all of them read.
-  void add_preprocessing(const std::string& source, Command nvcc, Command lister, Compile compile,
-                         const std::string& side_name) {
-    const CudaFlags::Dependencies& rule = flags_.dependencies;
-    const std::string list = context_.workspace.unique_path("dependencies.d");
-    append(lister.argv, rule_flags());
-    append(lister.argv, {rule.has_system_headers ? "-M" : "-MM", "-o", list});
-
-    Compile listing{.stand_ins = compile.stand_ins, .repeats_messages = true};
-    if (rule.is_wanted) listing.deliveries.push_back(delivery_of_rule(list, compile, source, side_name));
-    for (Delivery& delivery : compile.deliveries) delivery.ingredients = list;
-
-    plan_.job.steps.push_back({"preprocessing " + source, std::move(nvcc)});
-    plan_.compiles.push_back(std::move(compile));
-    plan_.job.steps.push_back({"listing the files that it reads", std::move(lister)});
-    plan_.compiles.push_back(std::move(listing));
+  void add_step_for_rule(const std::string& output) {
+    add_action(option_to_list(), output);
+    append(nvcc_.argv, nvcc_flags_for_rule(flags_.rule));
+    if (destination_) {
+      compile_.deliveries.push_back(
+          {.temporary = output,
+           .destination = *destination_,
+           .stand_ins = edits_of_rule(flags_.rule, compile_.stand_ins, usual_object_name(source_))});
+    }
+    add_step("compiling " + source_, std::move(nvcc_), std::move(compile_));
   }
 
-  Strings rule_flags() const {
-    Strings flags = {"-MT", std::string(target_placeholder)};
-    if (flags_.dependencies.has_phony_targets) flags.emplace_back("-MP");
-    return flags;
+  // nvcc preprocesses a source several times, and -E prints only one of those passes. So a second step lists
+  // the files that all of them read; ingredients.hpp says what for.
+  void add_steps_for_text(const std::string& output) {
+    Command lister = nvcc_;
+    add_action("-E", output);
+    const std::string rule_file = context_.workspace.unique_path("dependencies.d");
+    append(lister.argv, nvcc_flags_for_rule(flags_.rule));
+    append(lister.argv, {option_to_list(), "-o", rule_file});
+
+    if (destination_) {
+      compile_.deliveries.push_back(
+          {.temporary = output, .destination = *destination_, .ingredients = rule_file});
+    }
+    Compile listing{.stand_ins = compile_.stand_ins, .repeats_messages = true};
+    if (flags_.rule.is_side_file) listing.deliveries.push_back(delivery_of_rule(rule_file));
+
+    add_step("preprocessing " + source_, std::move(nvcc_), std::move(compile_));
+    add_step("listing the files that it reads", std::move(lister), std::move(listing));
   }
 
-  Delivery delivery_of_rule(const std::string& list, const Compile& compile, const std::string& source,
-                            const std::string& side_name) const {
-    const CudaFlags::Dependencies& rule = flags_.dependencies;
+  void add_step_for_code(const std::string& output) {
+    add_action(option_to_compile(), output);
+    if (destination_ && !writes_in_place())
+      compile_.deliveries.push_back({.temporary = output, .destination = *destination_});
+    if (flags_.rule.is_side_file) {
+      const std::string rule_file = context_.workspace.unique_path("dependencies.d");
+      append(nvcc_.argv, nvcc_flags_for_rule(flags_.rule));
+      append(nvcc_.argv, {flags_.rule.has_system_headers ? "-MD" : "-MMD", "-MF", rule_file});
+      compile_.deliveries.push_back(delivery_of_rule(rule_file));
+    }
+    add_step("compiling " + source_, std::move(nvcc_), std::move(compile_));
+  }
+
+  // Delivers the rule that -MD or -MMD asks for, under the name and with the target that gcc would choose.
+  Delivery delivery_of_rule(const std::string& rule_file) const {
+    const DependencyRule& rule = flags_.rule;
     const std::string output = request_.value_of(Effect::output);
-    const std::string usual_file = output.empty() ? side_name + ".d" : with_suffix(output, ".d");
-    const bool names_output = rule.names_output && !output.empty() && !request_.has(Effect::preprocess);
-    return {.temporary = list,
+    const std::string usual_file = output.empty() ? side_stem() + ".d" : with_suffix(output, ".d");
+    const bool target_is_output = rule.target_is_output && !output.empty() && goal_ == CompileGoal::code;
+    const std::string usual_target = target_is_output ? output : usual_object_name(source_);
+    return {.temporary = rule_file,
             .destination = rule.file.empty() ? usual_file : rule.file,
-            .stand_ins = for_make(compile, names_output ? output : with_suffix(file_name_of(source), ".o"))};
+            .stand_ins = edits_of_rule(rule, compile_.stand_ins, usual_target)};
   }
 
-  const Request& request_;
   const Context& context_;
-  bool is_link_;
-  bool lists_only_;
-  bool takes_side_names_ = false;
+  const Request& request_;  // This is the line's request. The source's own is in `options_`.
+  const CompileTools& tools_;
+  const std::string& source_;
+  const SourceOptions& options_;
+  CompilePlan& plan_;
+  const CompileGoal goal_;
+  const CudaFlags flags_;
+  const std::optional<std::string> destination_;
+
+  // These grow as the command is built.
   Command nvcc_;
-  SourceOptions source_;  // These two are of the source in hand.
-  CudaFlags flags_;
-  CompilePlan plan_;
+  Strings host_flags_;
+  Compile compile_;
 };
 
+CompilePlan plan_compiles_from_gccs_flags(const Context& context) {
+  const Request& request = context.request;
+  CompilePlan plan;
+  std::optional<CompileTools> tools;
+  std::vector<Replacement> removals;
+  for (std::size_t i = 0; i < request.link.words.size(); ++i) {
+    if (request.link.words[i].language != Language::cuda) continue;
+    const std::string& source = request.link.words[i].text;
+    const SourceOptions options = options_of_source(request, source);
+    if (!tools) tools = choose_compile_tools(context, source, options, plan);
+    const std::string output = SourcePlanner(context, *tools, source, options, plan).add_steps();
+    if (request.mode == Mode::link) plan.objects[i] = output;
+    removals.push_back(removal_of_word(i));
+  }
+  plan.host = rest_for_host(context, removals);
+  return plan;
+}
+
 }  // namespace
+
+Replacement removal_of_word(std::size_t index) {
+  return {.words = {.first = index, .count = 1}, .files = {}};
+}
 
 std::optional<Command> rest_for_host(const Context& context, const std::vector<Replacement>& cuda_sources) {
   const Request& request = context.request;
   if (request.mode == Mode::link) return std::nullopt;
   if (cuda_sources.empty()) return context.host.command(request.plain_arguments());
-  const auto sources = std::ranges::count_if(
+
+  const auto source_count = std::ranges::count_if(
       request.link.words, [](const LinkerWord& word) { return word.language != Language::none; });
-  if (sources > 1 && !request.link.output.empty())
+  if (source_count > 1 && !request.link.output.empty())
     throw Error("cannot specify -o with -c, -S or -E and several sources");
-  if (sources == std::ssize(cuda_sources)) return std::nullopt;
+  if (source_count == std::ssize(cuda_sources)) return std::nullopt;
   return context.host.command(request.host_arguments(cuda_sources));
 }
 
 CompilePlan plan_compiles(const Context& context) {
   if (context.request.gpu_nvcc_line) return plan_gpu_nvcc_compiles(context);
-  const bool is_for_windows = context.request.has_cuda_sources() && context.probes.host_is_for_windows();
-  return is_for_windows ? plan_compiles_for_windows(context) : Planner(context).plan();
+  if (context.request.has_cuda_sources() && context.probes.host_is_for_windows())
+    return plan_compiles_for_windows(context);
+  return plan_compiles_from_gccs_flags(context);
 }
 
 }  // namespace gpu_ld

@@ -1,11 +1,16 @@
 #include "gpu_ld/compile/device_meaning.hpp"
 
+#include <array>
+#include <map>
+
+#include "gpu_ld/compile/nvcc_options.hpp"
+#include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/paths.hpp"
 
 namespace gpu_ld {
 namespace {
 
-// What a flag sets. Of the flags for one setting, the last holds.
+// What a flag sets. Of several flags for one setting, the last one holds.
 enum class Setting {
   // Both sides of a launch must agree on these.
   char_sign,
@@ -21,7 +26,7 @@ enum class Setting {
   source_charset,
   string_charset,
   wide_string_charset,
-  // These may be given for the host alone, with -Xcompiler.
+  // Those from here on may be given for the host alone, with -Xcompiler.
   contraction,
   overflow,
   overflow_trap,
@@ -34,15 +39,18 @@ enum class Setting {
   aligned_new,
 };
 
+bool may_differ_on_the_host(Setting setting) { return setting >= Setting::contraction; }
+
+// What becomes of a flag.
 enum class Outcome {
-  nothing,    // Device code does that anyway.
-  front_end,  // The row has the option for nvcc's front end. It gets the flag's value if it ends in `=`.
-  unfused,
-  refused,
+  nothing,    // Device code does what the flag asks anyway.
+  front_end,  // nvcc's front end gets the row's option, with the flag's value if the option ends in `=`.
+  no_fma,     // nvcc gets --fmad=false, and so does not fuse a multiplication with an addition.
+  refused,    // nvcc has nothing like the flag.
 };
 
 struct Row {
-  std::string_view patterns;  // With spaces between them, and `*` for a value.
+  std::string_view patterns;  // These are shell patterns for the flags, with spaces between them.
   Setting setting;
   Outcome outcome;
   std::string_view option = {};
@@ -81,7 +89,7 @@ constexpr auto rows = std::to_array<Row>({
     {"-fexec-charset=*",                             string_charset,      refused},
     {"-fwide-exec-charset=utf-32le",                 wide_string_charset, nothing},
     {"-fwide-exec-charset=*",                        wide_string_charset, refused},
-    {"-ffp-contract=off -mno-fused-madd -ffp-model=strict", contraction,  unfused},
+    {"-ffp-contract=off -mno-fused-madd -ffp-model=strict", contraction,  no_fma},
     {"-ffp-contract=* -mfused-madd -ffp-model=*",    contraction,         nothing},
     // nvcc takes it for granted that signed integers do not overflow, and has no option against that.
     {"-fwrapv -fno-strict-overflow",                 overflow,            refused},
@@ -112,16 +120,59 @@ const Row* row_for(const std::string& flag) {
   return nullptr;
 }
 
+// Returns 900 for -ftemplate-depth=900, and for -ftemplate-depth-900.
 std::uint64_t number_in(const std::string& flag) {
   const auto number = parse_number(flag.substr(flag.find_last_of("=-") + 1));
   if (!number) throw Error(fmt::format("{} needs a number", flag));
   return *number;
 }
 
-bool has_nvcc_option(const Request& request, std::string_view long_name) {
-  return request.nvcc_options &&
-         std::ranges::any_of(request.nvcc_options->for_compiling,
-                             [&](const nvcc::Match& match) { return match.option->long_name == long_name; });
+struct FlagInForce {
+  const Row* row = nullptr;
+  std::string flag;
+};
+
+// Returns the flag that decides each setting for device code.
+std::map<Setting, FlagInForce> flags_in_force(const Request& request, const std::string& source) {
+  std::map<Setting, FlagInForce> in_force;
+  for (const Argument& argument : request.arguments) {
+    if (argument.words.size() != 1) continue;
+    const std::string& flag = argument.words.front();
+    const Row* row = row_for(flag);
+    if (row == nullptr) continue;
+    if (argument.is_for_host_alone && may_differ_on_the_host(row->setting)) continue;
+    in_force[row->setting] = {.row = row, .flag = flag};
+  }
+
+  // A .cu.c file gets the flags that a build tool has picked for C, and Python's and OCaml's always have
+  // -fwrapv. To refuse that flag would stop all such builds.
+  if (source.ends_with(".cu.c")) in_force.erase(overflow);
+
+  // nvcc's own option for a setting wins over gcc's flag.
+  const std::span<const nvcc::Match> nvcc_options = nvcc_options_for_compiling(request);
+  if (includes_nvcc_option(nvcc_options, "--fmad")) in_force.erase(contraction);
+  if (includes_nvcc_option(nvcc_options, "--ftemplate-depth")) in_force.erase(template_depth);
+  return in_force;
+}
+
+void add_outcome(const Row& row, const std::string& flag, const std::string& source, DeviceMeaning& meaning) {
+  switch (row.outcome) {
+    case nothing: break;
+    case front_end: {
+      std::string option(row.option);
+      if (option.ends_with('=')) option += std::to_string(number_in(flag));
+      append(meaning.for_nvcc, {"-Xcudafe", option});
+      break;
+    }
+    case no_fma: meaning.for_nvcc.emplace_back("--fmad=false"); break;
+    case refused: {
+      Message message = refusal_of_flag(flag, source);
+      if (may_differ_on_the_host(row.setting))
+        message.notes.push_back(fmt::format("or write -Xcompiler {}, for host code alone", flag));
+      meaning.refusals.push_back(std::move(message));
+      break;
+    }
+  }
 }
 
 }  // namespace
@@ -132,40 +183,21 @@ Message refusal_of_flag(const std::string& flag, const std::string& source) {
 }
 
 DeviceMeaning meaning_for_device(const Request& request, const std::string& source) {
-  std::map<Setting, std::pair<const Row*, std::string>> last;
-  for (const Argument& argument : request.arguments) {
-    const Row* row = argument.words.size() == 1 ? row_for(argument.words.front()) : nullptr;
-    if (row == nullptr || (argument.is_for_host_alone && row->setting >= contraction)) continue;
-    last[row->setting] = {row, argument.words.front()};
-  }
-  // A .cu.c file gets the flags that a build tool has picked for C, and Python's and OCaml's always have
-  // -fwrapv.
-  if (source.ends_with(".cu.c")) last.erase(overflow);
-  if (has_nvcc_option(request, "--fmad")) last.erase(contraction);
-  if (has_nvcc_option(request, "--ftemplate-depth")) last.erase(template_depth);
+  // gcc limits both the steps and the loops of a constant expression. nvcc's front end has one limit for the
+  // two, and counts in other units. So it gets the larger of them, and never less than gcc's default.
+  constexpr std::uint64_t gccs_default_limit = 1 << 25;
+  std::optional<std::uint64_t> constexpr_limit;
 
   DeviceMeaning meaning;
-  // The front end has one limit for gcc's two, and counts in other units. So it never gets less than gcc's
-  // default.
-  std::optional<std::uint64_t> cost;
-  constexpr std::uint64_t default_cost = 1 << 25;
-  for (const auto& [setting, choice] : last) {
-    const auto& [row, flag] = choice;
+  for (const auto& [setting, in_force] : flags_in_force(request, source)) {
     if (setting == constexpr_steps || setting == constexpr_loops) {
-      cost = std::max(cost.value_or(default_cost), number_in(flag));
-    } else if (row->outcome == front_end) {
-      const std::string value = row->option.ends_with('=') ? std::to_string(number_in(flag)) : "";
-      append(meaning.for_nvcc, {"-Xcudafe", fmt::format("{}{}", row->option, value)});
-    } else if (row->outcome == unfused) {
-      meaning.for_nvcc.emplace_back("--fmad=false");
-    } else if (row->outcome == refused) {
-      meaning.refusals.push_back(refusal_of_flag(flag, source));
-      if (setting >= contraction)
-        meaning.refusals.back().notes.push_back(
-            fmt::format("or write -Xcompiler {}, for host code alone", flag));
+      constexpr_limit = std::max(constexpr_limit.value_or(gccs_default_limit), number_in(in_force.flag));
+    } else {
+      add_outcome(*in_force.row, in_force.flag, source, meaning);
     }
   }
-  if (cost) append(meaning.for_nvcc, {"-Xcudafe", fmt::format("--max_cost_constexpr_call={}", *cost)});
+  if (constexpr_limit)
+    append(meaning.for_nvcc, {"-Xcudafe", fmt::format("--max_cost_constexpr_call={}", *constexpr_limit)});
   return meaning;
 }
 

@@ -1,6 +1,9 @@
 #include "gpu_ld/compile/for_windows.hpp"
 
 #include "gpu_ld/compile/architecture_flags.hpp"
+#include "gpu_ld/compile/dependency_rule.hpp"
+#include "gpu_ld/compile/nvcc_options.hpp"
+#include "gpu_ld/compile/output_names.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/system.hpp"
 #include "gpu_ld/toolchain/architecture_requests.hpp"
@@ -8,13 +11,13 @@
 namespace gpu_ld {
 namespace {
 
-// In place of the header that clang would include: the runtime's API, the built-in variables, C's mathematics
-// and printf.
+// Returns a header to use in place of the one that clang would include. It declares the runtime's API, the
+// built-in variables, C's mathematics and printf.
 std::string prelude_for_clang() {
   std::string text = "#pragma clang system_header\n";
   for (const char* name : {"cuda", "cuda_runtime", "limits", "math"})
     text += fmt::format("#include <{}.h>\n", name);
-  // Those were read as for a host compiler, to which these words mean nothing.
+  // Those headers were read as for a host compiler, and so have defined __global__ and its kin as nothing.
   for (const char* name : {"host", "device", "global", "shared", "constant"})
     text += fmt::format("#undef __{0}__\n#define __{0}__ __attribute__(({0}))\n", name);
   for (const char* name : {"builtin_vars", "libdevice_declares", "device_functions", "math"})
@@ -32,6 +35,7 @@ Architectures targets_for(const Context& context, const Toolkit& toolkit) {
   return targets.empty() ? Architectures{default_architecture(toolkit, context.answers)} : targets;
 }
 
+// The variables that name nvcc's host compiler come before PATH. They may name cl.exe or its folder.
 std::optional<std::string> find_msvc(const Toolkit& toolkit) {
   if (!toolkit.is_for_windows()) return std::nullopt;
   for (const char* name : {"NVCC_CCBIN", "CUDAHOSTCXX"}) {
@@ -42,30 +46,31 @@ std::optional<std::string> find_msvc(const Toolkit& toolkit) {
   return first_on_path("cl");
 }
 
-// nvcc translates these for MSVC. The rest of gcc's flags would mean nothing to it.
-Command nvcc_with(const std::string& msvc, const Context& context, const Toolkit& toolkit) {
+// nvcc translates these flags for MSVC. The rest of gcc's would mean nothing to it.
+bool is_translated_for_msvc(const Argument& argument) {
+  if (argument.words.empty() || !argument.is_compiler_flag()) return false;
+  const std::string& flag = argument.words.front();
+  return starts_with_any(flag, {"-D", "-U", "-I", "-isystem", "-include", "-std=c++"}) ||
+         is_one_of(flag, {"-g", "-w", "-O0", "-O1", "-O2", "-O3"});
+}
+
+Command nvcc_with_msvc(const std::string& msvc, const Context& context, const Toolkit& toolkit) {
   Command nvcc = Command::of(toolkit.nvcc(), {"-ccbin", msvc, "-x", "cu", "-dc"});
   nvcc.set["TMPDIR"] = context.workspace.folder();
-  for (const Architecture target : targets_for(context, toolkit))
+  for (const Architecture target : targets_for(context, toolkit)) {
     nvcc.argv.push_back(
         fmt::format("-gencode=arch={0},code=[{1},{0}]", target.name("compute_"), target.name()));
+  }
   for (const Argument& argument : context.request.arguments) {
-    const std::string flag =
-        argument.words.empty() || !argument.is_compiler_flag() ? "" : argument.words.front();
-    if (starts_with_any(flag, {"-D", "-U", "-I", "-isystem", "-include", "-std=c++"}) ||
-        is_one_of(flag, {"-g", "-w", "-O0", "-O1", "-O2", "-O3"}))
-      append(nvcc.argv, argument.words);
+    if (is_translated_for_msvc(argument)) append(nvcc.argv, argument.words);
   }
-  if (context.request.nvcc_options) {
-    for (const nvcc::Match& match : context.request.nvcc_options->for_compiling)
-      append(nvcc.argv, match.words);
-  }
+  for (const nvcc::Match& match : nvcc_options_for_compiling(context.request)) append(nvcc.argv, match.words);
   return nvcc;
 }
 
-Command clang_with(const Host& clang, const Context& context, const Toolkit& toolkit, Files& files) {
-  const std::string& prelude =
-      files.texts.emplace_back(context.workspace.path("cuda_for_mingw.h"), prelude_for_clang()).first;
+Command clang_for_cuda(const Host& clang, const Context& context, const Toolkit& toolkit, Files& files) {
+  const std::string prelude = context.workspace.path("cuda_for_mingw.h");
+  files.texts.emplace_back(prelude, prelude_for_clang());
   Strings arguments = {"--target=x86_64-w64-mingw32",
                        "--cuda-path=" + parent_of(toolkit.include),
                        "-Wno-unknown-cuda-version",
@@ -78,8 +83,8 @@ Command clang_with(const Host& clang, const Context& context, const Toolkit& too
   for (const Architecture target : targets_for(context, toolkit))
     arguments.push_back("--cuda-gpu-arch=" + target.name());
   for (const Argument& argument : context.request.arguments) {
-    const bool is_for_c = argument.effect == Effect::standard && !contains(argument.value, "++");
-    if (argument.is_compiler_flag() && !is_for_c && argument.effect != Effect::lto)
+    const bool is_c_standard = argument.effect == Effect::standard && !contains(argument.value, "++");
+    if (argument.is_compiler_flag() && !is_c_standard && argument.effect != Effect::lto)
       append(arguments, argument.words);
   }
   append(arguments, {"--no-offload-new-driver", "-x", "cuda", "-c"});
@@ -89,56 +94,75 @@ Command clang_with(const Host& clang, const Context& context, const Toolkit& too
   return command;
 }
 
+// Returns the command that compiles every CUDA source of the line, once it is given the source and the
+// output.
 Command compiler_for(const std::string& source, const Context& context, const Toolkit& toolkit,
                      Files& files) {
-  if (const auto msvc = find_msvc(toolkit)) return nvcc_with(*msvc, context, toolkit);
-  if (context.probes.host_is_clang()) return clang_with(context.host, context, toolkit, files);
+  if (const auto msvc = find_msvc(toolkit)) return nvcc_with_msvc(*msvc, context, toolkit);
+  if (context.probes.host_is_clang()) return clang_for_cuda(context.host, context, toolkit, files);
   if (first_on_path("clang") && !leads_back_to_us("clang"))
-    return clang_with(find_host({}, "clang"), context, toolkit, files);
+    return clang_for_cuda(find_host({}, "clang"), context, toolkit, files);
   throw Error(
       fmt::format("compiling {} for Windows takes MSVC's cl.exe or clang, and neither is on PATH", source),
       {"on Windows, nvcc works only with cl.exe: run this from Visual Studio's x64 Native Tools prompt",
        "or install clang; or compile it elsewhere, and link the object here"});
 }
 
+// Throws if the line asks for anything but an object, or for a dependency file beside it.
+void require_only_an_object(const Request& request, const std::string& source) {
+  if (request.has(Effect::preprocess) || request.has(Effect::assemble) || request.has(Effect::check_syntax) ||
+      only_lists_dependencies(request))
+    throw Error(fmt::format("for Windows, {} can only be compiled to an object", source));
+  for (const Argument& argument : with_preprocessor_options_opened(request.arguments)) {
+    if (is_one_of(argument.effect, {Effect::write_dependencies, Effect::write_user_dependencies})) {
+      throw Error(fmt::format("{} cannot be used with {} for Windows", argument.words.front(), source),
+                  {"leave it out for CUDA sources, and name their headers in the build's own rules"});
+    }
+  }
+}
+
+// On Linux, --gpu-toolkit may name a toolkit for Windows, which serves the link but has no nvcc that runs
+// here. The compile then searches for another.
+Toolkit toolkit_to_compile_for_windows(const Context& context, const std::string& source) {
+  const std::string& named = context.request.options.toolkit;
+  const bool named_one_runs_here = runs_on_windows || has_nvcc(named);
+  const ToolkitRequest wanted{.folder = named_one_runs_here ? named : "", .machine = this_machine()};
+  return require_toolkit(wanted, context.answers, source + " needs a toolkit to compile it");
+}
+
+std::string object_for_windows(const Context& context, const std::string& source) {
+  const Request& request = context.request;
+  if (request.mode == Mode::link) return context.workspace.unique_path(usual_object_name(source));
+  if (request.link.output.empty()) return usual_object_name(source);
+  return request.link.output;
+}
+
 }  // namespace
 
 CompilePlan plan_compiles_for_windows(const Context& context) {
   const Request& request = context.request;
-  const bool is_link = request.mode == Mode::link;
   CompilePlan plan;
   Command compiler;
-  std::vector<Replacement> removed;
+  std::vector<Replacement> removals;
   for (std::size_t i = 0; i < request.link.words.size(); ++i) {
-    const std::string& source = request.link.words[i].text;
     if (request.link.words[i].language != Language::cuda) continue;
-    if (request.last_of({Effect::preprocess, Effect::assemble, Effect::check_syntax,
-                         Effect::list_dependencies, Effect::list_user_dependencies}) != nullptr)
-      throw Error(fmt::format("for Windows, {} can only be compiled to an object", source));
-    for (const Argument& argument : with_preprocessor_options_opened(request.arguments)) {
-      if (!is_one_of(argument.effect, {Effect::write_dependencies, Effect::write_user_dependencies}))
-        continue;
-      throw Error(fmt::format("{} cannot be used with {} for Windows", argument.words.front(), source),
-                  {"leave it out for CUDA sources, and name their headers in the build's own rules"});
-    }
-    if (removed.empty()) {
-      const std::string& named = request.options.toolkit;
-      plan.toolkit = require_toolkit({runs_on_windows || has_nvcc(named) ? named : "", this_machine()},
-                                     context.answers, source + " needs a toolkit to compile it");
+    const std::string& source = request.link.words[i].text;
+    require_only_an_object(request, source);
+    if (!plan.toolkit) {
+      plan.toolkit = toolkit_to_compile_for_windows(context, source);
       compiler = compiler_for(source, context, *plan.toolkit, plan.job.files);
     }
-    const std::string object = with_suffix(file_name_of(source), ".o");
-    const std::string output = is_link                       ? context.workspace.unique_path(object)
-                               : request.link.output.empty() ? object
-                                                             : request.link.output;
+
+    const std::string output = object_for_windows(context, source);
     if (is_same_file(output, source)) throw Error(fmt::format("the output {} is also an input", source));
-    append(plan.job.steps.emplace_back(Step{"compiling " + source, compiler}).command.argv,
-           {source, "-o", output});
-    plan.compiles.push_back({output, {}, {}});
-    if (is_link) plan.objects[i] = output;
-    removed.push_back({{i, 1}, {}});
+    Command command = compiler;
+    append(command.argv, {source, "-o", output});
+    plan.job.steps.push_back({.purpose = "compiling " + source, .command = std::move(command)});
+    plan.compiles.push_back({.output = output});
+    if (request.mode == Mode::link) plan.objects[i] = output;
+    removals.push_back(removal_of_word(i));
   }
-  plan.host = rest_for_host(context, removed);
+  plan.host = rest_for_host(context, removals);
   return plan;
 }
 

@@ -1,5 +1,9 @@
 #include "gpu_ld/compile/headers_record.hpp"
 
+#include <array>
+#include <functional>
+
+#include "gpu_ld/compile/dependency_rule.hpp"
 #include "gpu_ld/formats/elf_writer.hpp"
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/support/log.hpp"
@@ -9,45 +13,54 @@
 namespace gpu_ld {
 namespace {
 
-// Preprocessing once more is worth it only if the output may call the toolkit.
+// Only the assembly for an ELF object names this section, and no assembly has a zero byte.
+bool is_assembly_for_elf(Bytes bytes) {
+  return contains(bytes, ".note.GNU-stack") && bytes.find('\0') == Bytes::npos;
+}
+
+// Adds the record to an object or its assembly. `version_of_headers` preprocesses the source once more, which
+// is worth it only if the output may call the toolkit.
 void add_record(const std::string& output,
                 const std::function<std::optional<CudaVersion>()>& version_of_headers) {
   const auto file = MappedFile::open(output);
-  if (!file || !mentions_toolkit(file->bytes(), false)) return;
-  // Only the assembly for an ELF object has this note.
+  if (!file || !mentions_toolkit(file->bytes(), /*at_start_of_word=*/false)) return;
   const bool is_object = elf::is_supported(file->bytes());
-  const bool is_assembly =
-      !is_object && contains(file->bytes(), ".note.GNU-stack") && !contains(file->bytes(), {"\0", 1});
-  const auto version = is_object || is_assembly ? version_of_headers() : std::nullopt;
+  if (!is_object && !is_assembly_for_elf(file->bytes())) return;
+  const std::optional<CudaVersion> version = version_of_headers();
   if (!version) return;
 
+  // Both forms mark the section as excluded ("e"), so that the linker leaves it out of a program.
   const std::string text = version->name() + " ";
-  if (is_assembly) {
-    append_to_file(output,
-                   fmt::format("\t.section {},\"e\"\n\t.ascii \"{}\"\n", cuda::headers_section, text));
-  } else {
+  if (is_object) {
     // The object may be a hard link into a compiler cache, so it is not written in place.
     const std::string object = elf::with_section(file->bytes(), cuda::headers_section, text, SHF_EXCLUDE);
     replace_file(output, std::array<Bytes, 1>{object});
+  } else {
+    append_to_file(output,
+                   fmt::format("\t.section {},\"e\"\n\t.ascii \"{}\"\n", cuda::headers_section, text));
   }
 }
 
-std::size_t place_of_output(const Command& compiler) {
-  return static_cast<std::size_t>(std::ranges::find(compiler.argv, "-o") - compiler.argv.begin()) + 1;
+// Returns the index in `argv` of the word after -o, if there is one.
+std::optional<std::size_t> index_of_output(const Command& compiler) {
+  for (std::size_t i = 1; i < compiler.argv.size(); ++i) {
+    if (compiler.argv[i - 1] == "-o") return i;
+  }
+  return std::nullopt;
 }
 
-// Behind gcc the command is that of the compiler proper, which writes assembly. Under -pipe that goes to
-// stdout.
+// Behind gcc the command is that of the compiler proper, such as cc1, which writes assembly. Under -pipe it
+// would write to stdout, so we have it write a file, and print that with the record.
 Finished compile_behind_gcc(const Context& context, Command compiler) {
-  const std::size_t place = place_of_output(compiler);
-  const bool is_piped = compiler.argv[place] == "-";
-  if (is_piped) compiler.argv[place] = context.workspace.path("piped.s");
-  const std::string output = compiler.argv[place];
+  const std::size_t output_index = index_of_output(compiler).value();
+  const bool is_piped = compiler.argv[output_index] == "-";
+  if (is_piped) compiler.argv[output_index] = context.workspace.path("piped.s");
+  const std::string output = compiler.argv[output_index];
   Finished finished = run_command(compiler, Capture::nothing);
   if (finished.status != 0) return finished;
 
   add_record(output, [&] {
-    compiler.argv[place] = "-";
+    compiler.argv[output_index] = "-";
     append(compiler.argv, {"-E", "-dM"});
     return version_in_macros(run_command(compiler).output);
   });
@@ -55,21 +68,27 @@ Finished compile_behind_gcc(const Context& context, Command compiler) {
   return finished;
 }
 
+bool compiler_proper_writes_code(const Command& compiler) {
+  const auto makes_no_code = [](const std::string& word) {
+    return is_one_of(word, {"-E", "-fsyntax-only"}) || word.starts_with("--output-pch");
+  };
+  return index_of_output(compiler).has_value() && std::ranges::none_of(compiler.argv, makes_no_code);
+}
+
+bool driver_writes_code(const Request& request) {
+  if (request.mode != Mode::compile) return false;
+  if (request.has(Effect::preprocess) || request.has(Effect::check_syntax) ||
+      only_lists_dependencies(request))
+    return false;
+  return request.has(Effect::compile) || request.has(Effect::assemble);
+}
+
 }  // namespace
 
 bool records_headers(const Request& request) {
-  using enum Effect;
   if (!request.has_toolkit_headers || request.options.explain != Explain::no) return false;
-  if (request.wrapped) {
-    const Command& compiler = *request.wrapped;
-    const auto makes_no_code = [](const std::string& word) {
-      return is_one_of(word, {"-E", "-fsyntax-only"}) || word.starts_with("--output-pch");
-    };
-    return place_of_output(compiler) < compiler.argv.size() &&
-           std::ranges::none_of(compiler.argv, makes_no_code);
-  }
-  return request.mode == Mode::compile && request.last_of({compile, assemble}) != nullptr &&
-         request.last_of({preprocess, list_dependencies, list_user_dependencies, check_syntax}) == nullptr;
+  if (request.wrapped) return compiler_proper_writes_code(*request.wrapped);
+  return driver_writes_code(request);
 }
 
 Finished compile_and_record_headers(const Context& context, const Command& command) {
@@ -80,10 +99,10 @@ Finished compile_and_record_headers(const Context& context, const Command& comma
   if (finished.status != 0) return finished;
   for (const LinkerWord& source : request.link.words) {
     if (!is_one_of(source.language, {Language::c, Language::cxx}) || !is_file(source.text)) continue;
-    const std::string usual =
-        with_suffix(file_name_of(source.text), request.has(Effect::assemble) ? ".s" : ".o");
-    add_record(request.link.output.empty() ? usual : request.link.output,
-               [&] { return context.probes.version_of_headers(source); });
+    std::string output = request.link.output;
+    if (output.empty())
+      output = with_suffix(file_name_of(source.text), request.has(Effect::assemble) ? ".s" : ".o");
+    add_record(output, [&] { return context.probes.version_of_headers(source); });
   }
   return finished;
 }

@@ -1,6 +1,7 @@
 #include "gpu_ld/compile/ingredients.hpp"
 
 #include <array>
+
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/hash.hpp"
 #include "gpu_ld/support/paths.hpp"
@@ -8,8 +9,9 @@
 namespace gpu_ld {
 namespace {
 
-// A cache's direct mode runs no compiler at all, and so would miss a change of variable, GPU or toolkit. It
-// gives that mode up for a source that includes a file with this word. Our own program is such a file.
+// In its direct mode a compiler cache does not even run -E, and so would miss a change of variable, GPU or
+// toolkit. It gives that mode up for a source that includes a file with the word __TIME__. So gpu-ld's own
+// executable holds that word, and `ending_for_compiler_caches` names it as an included file.
 [[gnu::used]] const std::array<char, 11> word_against_direct_mode = {" __TIME__ "};
 
 }  // namespace
@@ -30,20 +32,22 @@ std::string digest_of(const CompileSettings& settings, Answers& answers) {
 }
 
 Strings files_in_rule(std::string_view text) {
-  const std::string joined = replace_all(std::string(text), "\\\n", " ");
-  std::string_view rest = text_after(joined, ":", "\n");
-  Strings files(1);
-  for (; !rest.empty(); rest.remove_prefix(1)) {
-    if (starts_with_any(rest, {"\\ ", "\\#", "$$"})) {
-      rest.remove_prefix(1);
-      files.back() += rest.front();
-    } else if (rest.front() == ' ') {
-      files.emplace_back();
-    } else {
-      files.back() += rest.front();
+  const std::string joined_lines = replace_all(std::string(text), "\\\n", " ");
+  std::string_view rest = text_after(joined_lines, ":", "\n");
+  Strings files;
+  std::string file;
+  while (!rest.empty()) {
+    const bool is_escape = starts_with_any(rest, {"\\ ", "\\#", "$$"});
+    if (is_escape) rest.remove_prefix(1);
+    if (is_escape || rest.front() != ' ') {
+      file += rest.front();
+    } else if (!file.empty()) {
+      files.push_back(file);
+      file.clear();
     }
+    rest.remove_prefix(1);
   }
-  std::erase(files, "");
+  if (!file.empty()) files.push_back(file);
   return files;
 }
 
@@ -54,6 +58,7 @@ std::string ending_for_compiler_caches(std::string_view preprocessed, const Comp
   for (const std::string& file : files_in_rule(MappedFile::require(rule_file).bytes())) hasher.file(file);
   std::string ending = fmt::format("/* gpu-ld: all passes, targets and tools: {} */\n", hasher.digest());
 
+  // This line marker turns the direct mode off; see `word_against_direct_mode`.
   const bool has_line_markers = preprocessed.starts_with("# ");
   if (has_line_markers) ending += fmt::format("# 1 \"{}\"\n", real_path(this_program()));
   return ending;

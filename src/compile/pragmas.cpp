@@ -24,22 +24,25 @@ bool changes_only_the_code(const nvcc::Option& option) {
                                 device_lto, default_stream, warnings_as_errors});
 }
 
-// nvcc itself takes the brackets of `code=[sm_80,sm_90]` apart.
+// Whether the value is safe in nvcc's shell. The brackets of `code=[sm_80,sm_90]` never get there, since nvcc
+// takes them apart itself.
 bool has_plain_value(const Pragma& pragma) {
-  const std::string_view others = pragma.names_architectures() ? "+-.,=[]" : "+-.,=";
-  const auto is_plain = [&](char c) { return is_identifier_char(c) || contains(others, {&c, 1}); };
+  const std::string_view punctuation = pragma.names_architectures() ? "+-.,=[]" : "+-.,=";
+  const auto is_plain = [&](char c) {
+    return is_identifier_char(c) || punctuation.find(c) != std::string_view::npos;
+  };
   return std::ranges::all_of(pragma.match.value, is_plain);
 }
 
-// The option at the start of `words`.
+// Reads the option at the start of `words`. `place` is the file and line, for messages.
 Pragma read_pragma_option(std::span<const std::string> words, const std::string& place) {
   const std::string name = words.front().substr(0, words.front().find('='));
   Pragma pragma{.match = {}, .origin = "#pragma gpu_ld at " + place};
   if (name == "--gpu-arch") {
-    const std::string text = join(words.first(own_option_length(words)), "=");
-    pragma.match.words = {words.begin(),
-                          words.begin() + static_cast<std::ptrdiff_t>(own_option_length(words))};
-    pragma.match.value = text.substr(name.size() + 1);
+    // The value follows `=` or is the next word.
+    const std::span<const std::string> option = words.first(own_option_length(words));
+    pragma.match.words.assign(option.begin(), option.end());
+    pragma.match.value = join(option, "=").substr(name.size() + 1);
     return pragma;
   }
 
@@ -58,68 +61,107 @@ Pragma read_pragma_option(std::span<const std::string> words, const std::string&
   return pragma;
 }
 
+// What stands before a line of a source.
+struct SourcePosition {
+  int open_conditions = 0;  // This counts each #if, #ifdef and #ifndef that has had no #endif yet.
+  bool is_after_code = false;
+
+  bool is_conditional() const { return open_conditions > 0; }
+};
+
+void require_pragma_at_top(const SourcePosition& position, const std::string& place) {
+  if (!position.is_after_code && !position.is_conditional()) return;
+  const char* where = position.is_after_code ? "after code" : "under an #if";
+  throw Error(fmt::format("{}: #pragma gpu_ld stands {}", place, where),
+              {"its options hold for the whole source, always; put it at the top"});
+}
+
+// Collects the pragmas of a source, and of the .cu files that it includes.
 class PragmaReader {
  public:
-  explicit PragmaReader(const Request& request) : folders_(include_folders(request.arguments)) {}
+  explicit PragmaReader(const Request& request) : include_folders_(include_folders(request.arguments)) {}
 
   std::vector<Pragma> read(const std::string& source) && {
-    read_file_for_pragmas(source, false);
+    scan_file(source, SourcePosition{});
     return std::move(pragmas_);
   }
 
  private:
-  void read_file_for_pragmas(const std::string& path, bool is_conditional) {
-    if (!seen_.insert(real_path(path)).second) return;
+  void scan_file(const std::string& path, SourcePosition position) {
+    const bool is_new = scanned_files_.insert(real_path(path)).second;
+    if (!is_new) return;
     const std::string text = path == "-" ? read_standard_input() : read_file(path).value_or("");
+    // A text with neither of these has no pragma and includes no .cu file, so it need not be split into
+    // lines.
     if (!contains_any(text, {"gpu_ld", ".cu\""})) return;
 
-    int open_conditions = is_conditional ? 1 : 0;
-    bool has_had_code = false;
     for (const SourceLine& line : logical_lines(text)) {
       if (!line.text.starts_with('#')) {
-        has_had_code = true;
+        position.is_after_code = true;
         continue;
       }
       const Strings words = split(line.text.substr(1), " \t");
       if (words.empty()) continue;
-      if (words[0].starts_with("if")) ++open_conditions;
-      if (words[0] == "endif") --open_conditions;
-      if (words[0].starts_with("include")) follow_include(line.text, path, open_conditions > 0);
-      if (words.size() < 2 || words[0] != "pragma" || words[1] != "gpu_ld") continue;
-
-      const std::string place = fmt::format("{}:{}", path, line.number);
-      if (has_had_code || open_conditions > 0) {
-        throw Error(
-            fmt::format("{}: #pragma gpu_ld stands {}", place, has_had_code ? "after code" : "under an #if"),
-            {"its options hold for the whole source, always; put it at the top"});
-      }
-      for (auto rest = std::span(words).subspan(2); !rest.empty();) {
-        rest = rest.subspan(pragmas_.emplace_back(read_pragma_option(rest, place)).match.words.size());
+      const std::string& directive = words[0];
+      if (directive.starts_with("if")) {
+        ++position.open_conditions;
+      } else if (directive == "endif") {
+        --position.open_conditions;
+      } else if (directive.starts_with("include")) {
+        follow_include(line.text, path, position);
+      } else if (directive == "pragma" && words.size() >= 2 && words[1] == "gpu_ld") {
+        const std::string place = fmt::format("{}:{}", path, line.number);
+        require_pragma_at_top(position, place);
+        read_options(std::span(words).subspan(2), place);
       }
     }
   }
 
-  void follow_include(const std::string& directive, const std::string& includer, bool is_conditional) {
-    const std::string name(text_after(directive, "\"", "\""));
-    if (!name.ends_with(".cu")) return;
-    const std::string beside = has_folder(includer) ? path_join(parent_of(includer), name) : name;
-    const auto path = is_file(beside) ? beside : find_file(folders_, {name});
-    if (path) read_file_for_pragmas(*path, is_conditional);
+  void read_options(std::span<const std::string> words, const std::string& place) {
+    while (!words.empty()) {
+      pragmas_.push_back(read_pragma_option(words, place));
+      words = words.subspan(pragmas_.back().match.words.size());
+    }
   }
 
-  Strings folders_;
-  std::set<std::string> seen_;
+  // Scans the file of an `#include "name.cu"`. As for the preprocessor, the includer's folder comes first.
+  void follow_include(const std::string& line, const std::string& includer, const SourcePosition& position) {
+    const std::string name(text_after(line, "\"", "\""));
+    if (!name.ends_with(".cu")) return;
+    const std::string beside = has_folder(includer) ? path_join(parent_of(includer), name) : name;
+    const std::optional<std::string> path = is_file(beside) ? beside : find_file(include_folders_, {name});
+    if (!path) return;
+    // An #if around the #include holds for the whole file. Code before the #include does not count there.
+    scan_file(*path, {.open_conditions = position.is_conditional() ? 1 : 0, .is_after_code = false});
+  }
+
+  Strings include_folders_;
+  std::set<std::string> scanned_files_;
   std::vector<Pragma> pragmas_;
 };
 
 }  // namespace
 
-bool Pragma::names_architectures() const {
-  return match.option == nullptr || nvcc::names_architectures(match);
-}
+bool Pragma::names_architectures() const { return is_gpu_arch() || nvcc::names_architectures(match); }
 
 std::vector<Pragma> read_pragmas(const Request& request, const std::string& source) {
   return PragmaReader(request).read(source);
+}
+
+std::vector<nvcc::Match> nvcc_options_of(const std::vector<Pragma>& pragmas) {
+  std::vector<nvcc::Match> options;
+  for (const Pragma& pragma : pragmas) {
+    if (!pragma.is_gpu_arch()) options.push_back(pragma.match);
+  }
+  return options;
+}
+
+Strings gpu_arch_values_of(const std::vector<Pragma>& pragmas) {
+  Strings architectures;
+  for (const Pragma& pragma : pragmas) {
+    if (pragma.is_gpu_arch()) append(architectures, split(pragma.match.value, ",;"));
+  }
+  return architectures;
 }
 
 }  // namespace gpu_ld

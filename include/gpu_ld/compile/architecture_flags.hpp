@@ -6,13 +6,18 @@
 
 namespace gpu_ld {
 
+// The architectures that CUDAARCHS names.
 Strings architectures_in_cmakes_variable();
 
-// Those that the request names; else those of CUDAARCHS; else this machine's. None means nvcc's default.
+// Returns the architectures that the request names, else those of CUDAARCHS, else those of this machine's
+// GPUs. An empty list leaves the choice to nvcc.
 Strings architectures_to_compile(const Request& request, const Toolkit& toolkit);
 
-// `makes_module` says that the job is `nvcc -dc`, to which gcc's -flto adds code for device LTO.
-Strings architecture_flags(const Request& request, const Toolkit& toolkit, bool makes_module,
+// What nvcc is asked to make. gcc's -flto adds code for device LTO only to a module, as made by `nvcc -dc`.
+enum class NvccOutput { module, other };
+
+// For example, `--gpu-arch=90` gives `-gencode=arch=compute_90,code=[sm_90,compute_90]`.
+Strings architecture_flags(const Request& request, const Toolkit& toolkit, NvccOutput output,
                            Answers& answers);
 
 }  // namespace gpu_ld

@@ -9,16 +9,18 @@
 #pragma once
 
 #include "gpu_ld/cli/request.hpp"
+#include "gpu_ld/support/error.hpp"
 
 namespace gpu_ld {
 
 struct DeviceMeaning {
-  Strings for_nvcc;
-  std::vector<Message> refusals;
+  Strings for_nvcc;               // These options make device code obey gcc's flags.
+  std::vector<Message> refusals;  // There is one for each flag that device code cannot obey.
 };
 
 DeviceMeaning meaning_for_device(const Request& request, const std::string& source);
 
+// The message for a flag of gcc's that nvcc cannot obey.
 Message refusal_of_flag(const std::string& flag, const std::string& source);
 
 }  // namespace gpu_ld

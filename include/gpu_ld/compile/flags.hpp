@@ -4,34 +4,28 @@
 #pragma once
 
 #include "gpu_ld/cli/request.hpp"
+#include "gpu_ld/compile/dependency_rule.hpp"
 #include "gpu_ld/support/error.hpp"
 
 namespace gpu_ld {
 
+// The flags of a line, sorted by who must get them.
 struct CudaFlags {
   Strings for_nvcc;
   Strings for_host;
-  Strings for_preprocessed_text;  // For the host under -E, such as -P and -dM.
-  Strings side_file_names;        // For the host too. They change nothing in the object.
-  Strings includes;  // nvcc must know of these: the host compiler would include them in its second pass too.
-  std::vector<Message> refusals;
-
-  // The rule for make.
-  struct Dependencies {
-    bool is_wanted = false;  // Beside the compile.
-    bool has_system_headers = true;
-    bool has_phony_targets = false;
-    std::string file;
-    Strings targets;
-    bool names_output = true;  // Else the target is the source's name with `.o`.
-  } dependencies;
+  // Under -E the host compiler also gets these flags, such as -P and -dM, which change the form of the text.
+  Strings for_preprocessed_text;
+  // The host compiler also gets these flags, such as -dumpbase. They change nothing in the object.
+  Strings side_file_names;
+  // The files of -include go to nvcc, because the host compiler would include them in its second pass too.
+  Strings forced_includes;
+  DependencyRule rule;
+  std::vector<Message> refusals;  // There is one for each flag that a CUDA source cannot obey.
 };
 
 CudaFlags flags_for_cuda(const Request& request, const std::string& source);
 
 // The folders that the line names for headers, in its order.
 Strings include_folders(const std::vector<Argument>& arguments);
-
-std::string escaped_for_make(const std::string& name);
 
 }  // namespace gpu_ld

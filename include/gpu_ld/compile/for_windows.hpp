@@ -1,5 +1,6 @@
-// CUDA sources for Windows. nvcc compiles there only with MSVC, which reads none of gcc's flags. clang can do
-// without both, and also from Linux, but cannot read most of CUDA's headers for device code.
+// Plans the compiles of CUDA sources for Windows. There nvcc works only with MSVC, which reads none of gcc's
+// flags, so only the commonest are passed on. Without MSVC, clang compiles the source by itself. That also
+// works from Linux, but clang cannot read most of CUDA's headers for device code.
 #pragma once
 
 #include "gpu_ld/compile/compile.hpp"

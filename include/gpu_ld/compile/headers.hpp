@@ -1,5 +1,5 @@
-// `--gpu-headers`: the toolkit's headers for sources that are not CUDA, such as C that calls cudaMalloc. They
-// come as system headers, so after the user's own -I, before /usr/include, and without warnings.
+// Gives the toolkit's headers to sources that are not CUDA, such as C that calls cudaMalloc. They are system
+// headers, so they come after the user's own -I and before /usr/include, and cause no warnings.
 #pragma once
 
 #include "gpu_ld/cache/answers.hpp"
@@ -7,7 +7,8 @@
 
 namespace gpu_ld {
 
-// The same request, with the flags for those headers if it wants them and compiles anything.
+// Adds the flags for those headers if the request compiles such a source, and has --gpu-headers, `-wrapper
+// gpu-ld` or options of nvcc's.
 Request with_toolkit_headers(Request request, Answers& answers);
 
 }  // namespace gpu_ld

@@ -1,7 +1,7 @@
 // The structures in CUDA's headers differ between major versions, so C code must get the runtime whose
-// headers it was compiled with. Unlike CUDA code, its object does not tell which those were. Where the
-// headers came from us, we add that after the compile, as `cuda::headers_section`. An object that has not
-// used them stays as gcc made it.
+// headers it was compiled with. Unlike CUDA code, its object does not tell which those were. So if we
+// supplied the headers, we record their version after the compile, in the section `cuda::headers_section`. An
+// object that has not used them stays as gcc made it.
 #pragma once
 
 #include "gpu_ld/probe/context.hpp"

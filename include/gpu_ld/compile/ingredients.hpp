@@ -1,7 +1,9 @@
-// All that an object depends on: the settings of its compile, and the files that it read.
+// The ingredients of an object are all that it depends on: the settings of its compile, and the files that
+// the compile read.
 //
-// ccache and sccache know a compile by what -E prints. For CUDA that is one pass of several, and says nothing
-// of the architectures or the toolkit. So we end that text with a digest of the ingredients.
+// ccache and sccache recognise a compile by what -E prints. For CUDA that is one pass of several, and says
+// nothing of the architectures or the toolkit, so they could hand out the wrong object. We therefore end that
+// text with a digest of the ingredients.
 #pragma once
 
 #include "gpu_ld/cache/answers.hpp"
@@ -10,20 +12,21 @@
 namespace gpu_ld {
 
 struct CompileSettings {
-  Strings programs;
-  Strings words;  // With no name of a temporary file.
+  Strings programs;  // These are the paths of the compilers.
+  Strings words;     // These are the options. They must hold no path that differs from run to run.
 };
 
 // The toolkit's programs that make code.
 Strings compilers_of(const Toolkit& toolkit);
 
-// It also covers the variables that compilers read.
+// The digest also covers the environment variables that give compilers flags or folders of headers.
 std::string digest_of(const CompileSettings& settings, Answers& answers);
 
-// What the first rule in a dependency file depends on.
+// Returns the files that the first rule of a dependency file depends on. For `k.o: k.cu a\ b.h` they are
+// "k.cu" and "a b.h".
 Strings files_in_rule(std::string_view text);
 
-// What to add to the `preprocessed` text. `rule_file` is the dependency file for all passes.
+// Returns the lines to add to the `preprocessed` text. `rule_file` is the dependency file for all passes.
 std::string ending_for_compiler_caches(std::string_view preprocessed, const CompileSettings& settings,
                                        const std::string& rule_file, Answers& answers);
 

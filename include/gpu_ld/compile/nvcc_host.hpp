@@ -8,16 +8,23 @@ namespace gpu_ld {
 
 struct NvccHost {
   Host host;
-  std::string reason;
-  bool is_accepted = true;  // Else nothing better was found, and nvcc will most likely stop.
+  std::string reason;  // --explain and the doctor show why it was chosen.
+  // If this is false, the toolkit refuses the compiler but we found none better, so nvcc will most likely
+  // stop.
+  bool is_accepted = true;
 };
 
-// The user's choice, in our options or nvcc's variables; else the link's host, if the toolkit accepts it;
-// else the newest g++ on PATH that it accepts.
+// Returns the first of these:
+//
+//   1. the compiler that the user names, with an option or in the variables of nvcc and CMake;
+//   2. the link's host compiler, if the toolkit accepts it or the user has turned nvcc's check off;
+//   3. the newest g++ on PATH that the toolkit accepts;
+//   4. the link's host compiler after all.
+//
 // `for_source` is the request with the options that only CUDA sources get.
 NvccHost choose_nvcc_host(const Context& context, const Request& for_source, const Toolkit& toolkit);
 
-// Takes the choice out of nvcc's flag variables, since nvcc warns of a second -ccbin.
+// Takes -ccbin out of the flag variables that `nvcc` will see, since it warns of a second one.
 void hide_choice_of_host(Command& nvcc);
 
 }  // namespace gpu_ld

@@ -1,24 +1,34 @@
-// The options of one CUDA source. The command line wins, with nvcc's options behind -wrapper; then come the
-// source's pragmas; and last the variables, ours and nvcc's.
+// Settles the options of one CUDA source, which come from three places. Where two set the same thing, the
+// earlier one in this list wins:
+//
+//   1. the command line, with nvcc's options behind -wrapper;
+//   2. the source's pragmas;
+//   3. the environment variables, ours and nvcc's.
+//
+// So `#pragma gpu_ld -maxrregcount=32` gives way to a -maxrregcount on the line, and replaces one in
+// NVCC_APPEND_FLAGS.
 #pragma once
 
 #include "gpu_ld/compile/pragmas.hpp"
 
 namespace gpu_ld {
 
-// Those of the `pragmas` that the request, with nvcc's options of its `line`, leaves in force.
+// Returns the `pragmas` that the command line does not override. `line` holds its options of nvcc's, and
+// `request` tells whether it has --gpu-arch.
 std::vector<Pragma> pragmas_in_force(std::vector<Pragma> pragmas, const Request& request,
                                      const std::vector<nvcc::Match>& line);
 
-// Words for nvcc from its variables, less the options that one of the pragmas replaces.
+// Returns the `words` for nvcc, less the options that one of the `pragmas` replaces.
 Strings without_replaced(const Strings& words, const std::vector<Pragma>& pragmas);
+
+// Takes those options out of the flag variables that `nvcc` will see.
 void hide_replaced_variables(Command& nvcc, const std::vector<Pragma>& pragmas);
 
 struct SourceOptions {
-  Request request;  // As if they all stood on the line.
-  bool has_pragmas = false;
-  std::vector<Pragma> pragmas = {};  // Those in force.
-  std::vector<GivenOption> given = {};
+  Request request;                      // This is the request as if all the options stood on the line.
+  bool has_pragmas = false;             // This is also set if the line overrides them all.
+  std::vector<Pragma> pragmas = {};     // These are the pragmas in force.
+  std::vector<GivenOption> given = {};  // --explain shows these options, which only CUDA sources get.
 };
 
 SourceOptions options_of_source(const Request& request, const std::string& source);

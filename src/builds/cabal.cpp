@@ -12,45 +12,62 @@
 namespace gpu_ld {
 namespace {
 
+// Behind gcc, these are the arguments of the compiler proper.
 std::vector<Argument> arguments_of_compiler(const Request& request) {
   if (!request.wrapped) return request.arguments;
+  const Strings& argv = request.wrapped->argv;
   Arguments arguments;
-  read_gcc_words(Expander().expand({request.wrapped->argv.begin() + 1, request.wrapped->argv.end()}),
-                 arguments);
+  read_gcc_words(Expander().expand(Strings(argv.begin() + 1, argv.end())), arguments);
   return arguments.for_host;
 }
 
-// cabal's first three folders for headers are two of generated files, and then that of the objects.
-std::string folder_of_objects(const Strings& include_folders) {
-  const auto generated = std::ranges::find(include_folders, "global-autogen",
-                                           [](const std::string& folder) { return file_name_of(folder); });
-  return include_folders.end() - generated > 1 ? *(generated + 1) : "";
+// cabal's first three folders for headers are two of generated files, of which the second is global-autogen,
+// and then the folder of the objects. The result is empty if the folders are not cabal's.
+std::string find_object_folder(const Strings& include_folders) {
+  for (std::size_t i = 1; i < include_folders.size(); ++i) {
+    if (file_name_of(include_folders[i - 1]) == "global-autogen") return include_folders[i];
+  }
+  return "";
 }
 
-// gcc, and perhaps a script or two, stand between us.
 std::optional<Ancestor> find_ghc() {
-  for (const Ancestor& ancestor : ancestors(4)) {
+  // gcc, and perhaps a script or two, stand between GHC and us.
+  constexpr std::size_t most_generations = 4;
+  for (const Ancestor& ancestor : ancestors(most_generations)) {
     if (ancestor.name.starts_with("ghc")) return ancestor;
   }
   return std::nullopt;
 }
 
+bool writes_side_file(const Argument& argument) {
+  return is_one_of(argument.effect,
+                   {Effect::side_file, Effect::write_dependencies, Effect::write_user_dependencies}) ||
+         starts_with_any(argument.words.front(), {"-ftest-coverage", "--coverage", "-fprofile-"});
+}
+
+// The digest covers all that the output depends on, except the files that the compile reads.
 std::string digest_of_settings(const Context& context, const CabalCompile& job) {
   Hasher hasher;
   hasher.field(fingerprint_of(this_program())).fields(job.flags);
   if (context.request.has_cuda_sources()) {
-    return hasher.field(digest_of(plan_compiles(context).compiles.at(0).settings, context.answers)).digest();
+    const CompilePlan plan = plan_compiles(context);
+    hasher.field(digest_of(plan.compiles.at(0).settings, context.answers));
+  } else {
+    hasher.field(fingerprint_of(context.request.wrapped.value().program));
+    hasher.field(digest_of(CompileSettings{}, context.answers));  // This adds the environment variables.
   }
-  hasher.field(fingerprint_of(context.request.wrapped.value().program));
-  return hasher.field(digest_of({}, context.answers)).digest();
+  return hasher.digest();
 }
 
+// Makes the compile list the files that it reads, in a rule at `path`.
 Request with_dependency_file(Request request, const std::string& path) {
   if (request.has_cuda_sources()) {
-    append(request.arguments,
-           {{{"-MD"}, Effect::write_dependencies}, {{"-MF", path}, Effect::dependency_file, path}});
-    append(request.arguments, {{{"-MT", "object"}, Effect::dependency_target, "object"}});
+    request.arguments.push_back({.words = {"-MD"}, .effect = Effect::write_dependencies});
+    request.arguments.push_back({.words = {"-MF", path}, .effect = Effect::dependency_file, .value = path});
+    request.arguments.push_back(
+        {.words = {"-MT", "object"}, .effect = Effect::dependency_target, .value = "object"});
   } else {
+    // The compiler proper takes the file as the value of -MD.
     append(request.wrapped.value().argv, {"-MD", path, "-MT", "object"});
   }
   return request;
@@ -61,7 +78,7 @@ int compile_unless_remembered(const Context& context, const CabalCompile& job,
   const Request& request = context.request;
   if (job.has_side_files || job.output == "-") return compile(request);
 
-  RememberedCompile remembered(path_join(job.objects, job.source + ".gpu-ld"),
+  RememberedCompile remembered(path_join(job.object_folder, job.source + ".gpu-ld"),
                                digest_of_settings(context, job), job.include_folders);
   if (!request.wants_plan_aside() && remembered.restore(job.output)) return 0;
 
@@ -72,47 +89,52 @@ int compile_unless_remembered(const Context& context, const CabalCompile& job,
   const std::string rule = read_file(rule_file).value_or("");
   remembered.remember(job.output, rule);
   if (request.has_cuda_sources()) {
-    if (const auto warning = warning_of_unwatched(job.source, files_in_rule(rule), job.objects))
+    if (const auto warning = warning_of_unwatched(job.source, files_in_rule(rule), job.object_folder))
       log::warning(*warning);
   }
   return 0;
 }
 
-// GHC links a program only if an object is newer than it. Those of `app` are in `app-tmp`, beside it.
-void backdate_program(const std::string& objects) {
-  if (!objects.ends_with("-tmp")) return;
-  for (const std::string& path : glob_in(parent_of(objects), "*")) {
+// GHC links a program again only if an object is newer than it, which a backdated object never is. So the
+// program is backdated too. The objects of `app` are in `app-tmp`, beside it.
+void backdate_program(const std::string& object_folder) {
+  if (!object_folder.ends_with("-tmp")) return;
+  for (const std::string& path : glob_in(parent_of(object_folder), "*")) {
     if (is_file(path) && is_executable(path)) backdate(path);
   }
+}
+
+bool compiles_behind_gcc_or_with_nvcc(const Request& request) {
+  if (request.wrapped) return is_compiler_proper(*request.wrapped);
+  return request.mode == Mode::compile && request.has_cuda_sources();
 }
 
 }  // namespace
 
 std::optional<CabalCompile> find_cabal_compile(const Request& request) {
-  const bool is_ours = request.wrapped ? is_compiler_proper(*request.wrapped)
-                                       : request.mode == Mode::compile && request.has_cuda_sources();
-  const auto ghc = is_ours && request.options.explain == Explain::no ? find_ghc() : std::nullopt;
+  if (!compiles_behind_gcc_or_with_nvcc(request) || request.options.explain != Explain::no)
+    return std::nullopt;
+  const std::optional<Ancestor> ghc = find_ghc();
   if (!ghc) return std::nullopt;
 
   using enum Effect;
   CabalCompile job{.ghc = *ghc};
   const std::vector<Argument> arguments = arguments_of_compiler(request);
   for (const Argument& argument : arguments) {
-    if (is_one_of(argument.effect, {preprocess, list_dependencies, list_user_dependencies, check_syntax}))
-      return std::nullopt;
+    const bool makes_no_code =
+        is_one_of(argument.effect, {preprocess, list_dependencies, list_user_dependencies, check_syntax});
+    if (makes_no_code) return std::nullopt;
     if (argument.effect == output) job.output = argument.value;
     if (argument.effect == input && job.source.empty() && is_file(argument.value))
       job.source = argument.value;
     if (!is_one_of(argument.effect, {output, side_file_name})) append(job.flags, argument.words);
-    job.has_side_files |=
-        is_one_of(argument.effect, {side_file, write_dependencies, write_user_dependencies}) ||
-        starts_with_any(argument.words.front(), {"-ftest-coverage", "--coverage", "-fprofile-"});
+    if (writes_side_file(argument)) job.has_side_files = true;
   }
   job.include_folders = include_folders(arguments);
-  job.objects = folder_of_objects(job.include_folders);
-  // GHC's own C files, such as those for `capi`, are in a temporary folder.
-  if (job.objects.empty() || job.output.empty() || job.source.empty() || job.source.starts_with('/'))
-    return std::nullopt;
+  job.object_folder = find_object_folder(job.include_folders);
+  if (job.object_folder.empty() || job.output.empty() || job.source.empty()) return std::nullopt;
+  // GHC's own C files, such as those for `capi`, are in a temporary folder and not in the package.
+  if (job.source.starts_with('/')) return std::nullopt;
   return job;
 }
 
@@ -121,11 +143,12 @@ int compile_for_cabal(const Context& context, const CabalCompile& job,
   const int status = compile_unless_remembered(context, job, compile);
   if (status != 0) return status;
 
-  backdate_program(job.objects);
-  // The object is not there until GHC has run the assembler, which it may do without us.
+  backdate_program(job.object_folder);
+  // The object is not there until GHC has run the assembler, which it may do without us. So we wait for GHC
+  // to end. It may have made a static or a shared object, profiled or not.
   after_end_of(job.ghc, [&] {
     for (const char* suffix : {".o", ".dyn_o", ".p_o", ".p_dyn_o"})
-      backdate(path_join(job.objects, with_suffix(job.source, suffix)));
+      backdate(path_join(job.object_folder, with_suffix(job.source, suffix)));
   });
   return 0;
 }

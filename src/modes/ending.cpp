@@ -9,15 +9,16 @@ namespace gpu_ld {
 int end_with(const Ending& ending) {
   if (const Command* command = std::get_if<Command>(&ending)) exec(*command);
   signals::stop_deferring();
-  const Finished* host = std::get_if<Finished>(&ending);
-  if (host == nullptr) return std::get<int>(ending);
-  log::relay(host->errors);
-  if (host->signal != 0) signals::die_of(host->signal);
-  return host->status;
+  if (const int* status = std::get_if<int>(&ending)) return *status;
+
+  const Finished& compiler = std::get<Finished>(ending);
+  log::relay(compiler.errors);
+  if (compiler.signal != 0) signals::die_of(compiler.signal);
+  return compiler.status;
 }
 
 int end_with_error(const Message& message) {
-  log::progress("");
+  log::progress("");          // This clears the progress line.
   signals::stop_deferring();  // If the cause was a signal, we die of it here.
   log::error(message);
   return 1;
@@ -26,8 +27,8 @@ int end_with_error(const Message& message) {
 int status_after(const Ending& ending) {
   if (const Command* command = std::get_if<Command>(&ending))
     return run_command(*command, Capture::nothing).status;
-  const Finished* finished = std::get_if<Finished>(&ending);
-  return finished != nullptr ? finished->status : std::get<int>(ending);
+  if (const Finished* finished = std::get_if<Finished>(&ending)) return finished->status;
+  return std::get<int>(ending);
 }
 
 }  // namespace gpu_ld

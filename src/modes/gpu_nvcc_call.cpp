@@ -24,11 +24,13 @@ Ending leave_to_nvcc(const Request& request, Workspace& workspace, Answers& answ
 
 std::optional<Ending> begin_as_gpu_nvcc(const Call& call, Request& request, Workspace& workspace,
                                         Answers& answers) {
+  // The nvcc in an overlay stands for that of the overlay's toolkit.
   const std::string name =
       nvcc_behind_overlay(call.called_as, request.options, answers).value_or(request.program);
   request.underlying_nvcc = find_real_nvcc(name, request.options, answers);
-  if (request.gpu_nvcc_line->why_left.empty() && !line_is_final()) return std::nullopt;
-  return leave_to_nvcc(request, workspace, answers);
+  const bool is_for_nvcc = !request.gpu_nvcc_line->why_left.empty() || line_is_final();
+  if (is_for_nvcc) return leave_to_nvcc(request, workspace, answers);
+  return std::nullopt;
 }
 
 }  // namespace gpu_ld

@@ -7,11 +7,11 @@ namespace {
 
 bool is_gcc_or_clang(const std::string& program, const Options& options) try {
   const Host host = find_host(program, options.host);
-  const Request nothing;
-  Workspace unused;
+  const Request empty_request;
+  Workspace workspace;
   Answers answers(options.cache);
-  const Probes about(nothing, host, unused, answers);
-  return about.host_is_gcc() || about.host_is_clang();
+  const Probes probes(empty_request, host, workspace, answers);
+  return probes.host_is_gcc() || probes.host_is_clang();
 } catch (const Error&) {
   return true;  // There is no such compiler, but nvcc's -ccbin may yet name one.
 }
@@ -24,7 +24,7 @@ Request read_request(const Call& call, Escaping escaping) {
 
 Host choose_host(Request& request) {
   std::string& named = request.options.host;
-  // For nvcc, a project may well name gpu-c++ as the host compiler.
+  // A project may well pass `-ccbin gpu-c++`. That names no real compiler, so the usual one is taken.
   if (request.nvcc_options && leads_back_to_us(named)) named.clear();
   if (named.empty() && runs_on_windows && request.links_haskell())
     named = compiler_of_ghc(request.link.driver_folders);

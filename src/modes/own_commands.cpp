@@ -13,11 +13,13 @@
 namespace gpu_ld {
 namespace {
 
-// A command that is not there ends with the status that a shell would give.
+// A shell ends with this status if it cannot find a command.
+constexpr int status_for_missing_command = 127;
+
 Ending run_build(const Strings& command, const Options& options, Answers& answers) {
   if (const auto build = prepare_build(command, options, answers)) return *build;
   log::error({fmt::format("--gpu-run cannot find the command {}", command.front())});
-  return 127;
+  return status_for_missing_command;
 }
 
 }  // namespace
@@ -28,19 +30,22 @@ std::optional<Ending> run_own_command(const Call& call, const Request& request, 
   if (options.run) return run_build(call.command, options, answers);
   if (options.inspect) return inspect(request, answers);
   if (options.doctor) return doctor(request, workspace);
+
+  // Several of the rest may be given at once.
   if (options.print) log::print(fact_for(options, answers));
   if (options.cache_clear) Cache(options.cache, options.cache_size).clear();
   if (options.cache_stats) log::print(cache_statistics(options));
   if (options.help) log::print(help_text());
   if (options.version) log::print(version_text());
-  if (options.print || options.cache_clear || options.cache_stats || options.help || options.version)
-    return 0;
+  const bool has_done_something =
+      options.print || options.cache_clear || options.cache_stats || options.help || options.version;
+  if (has_done_something) return 0;
   return std::nullopt;
 }
 
 int print_both_versions(const Context& context) {
-  const int status =
-      run_command(context.host.command(context.request.plain_arguments()), Capture::nothing).status;
+  const Command host = context.host.command(context.request.plain_arguments());
+  const int status = run_command(host, Capture::nothing).status;
   // As for gcc, it is no error if nobody can read the text.
   static_cast<void>(std::fputs(version_text().c_str(), stdout));
   return status;

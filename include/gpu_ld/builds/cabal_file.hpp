@@ -1,14 +1,14 @@
-// cabal and stack build only when a file that the package names has changed. So an edit to any other file
-// goes unnoticed, whatever we do in a compile.
+// cabal and stack build only when a file that the package's .cabal file names has changed. An edit to any
+// other header goes unnoticed, whatever we do in a compile, so we warn of such headers.
 #pragma once
 
 #include "gpu_ld/support/error.hpp"
 
 namespace gpu_ld {
 
-// A warning with the line to add, if the package in the working folder lacks one of the `files` that `source`
-// reads. `objects` is the folder in which cabal has its objects.
+// Returns a warning, with the line to add, if the package in the working folder does not name one of the
+// `files` that `source` reads. `object_folder` is where cabal has the package's objects.
 std::optional<Message> warning_of_unwatched(const std::string& source, const Strings& files,
-                                            const std::string& objects);
+                                            const std::string& object_folder);
 
 }  // namespace gpu_ld

@@ -9,7 +9,8 @@
 
 namespace gpu_ld {
 
-// It is an exit status, or a command that takes our place, or a run of a compiler whose end becomes ours.
+// An ending is an exit status, or a command that takes our place, or a compiler that has finished. In the
+// last case we print its messages, and end with its status or its signal.
 using Ending = std::variant<int, Command, Finished>;
 
 // Acts on the ending, and returns the status for `main`. It does not return after a command or a signal.

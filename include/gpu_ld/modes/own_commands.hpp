@@ -7,7 +7,7 @@
 
 namespace gpu_ld {
 
-// Returns nothing if the request asks for none of them.
+// Carries out the command that the request names. Returns nothing if it names none.
 std::optional<Ending> run_own_command(const Call& call, const Request& request, Workspace& workspace,
                                       Answers& answers);
 

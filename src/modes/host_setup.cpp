@@ -5,6 +5,9 @@
 namespace gpu_ld {
 namespace {
 
+// From this version on, gcc reads a backslash in a response file as a shell does.
+constexpr unsigned first_gcc_with_shell_escaping = 15;
+
 bool is_gcc_or_clang(const std::string& program, const Options& options) try {
   const Host host = find_host(program, options.host);
   const Request empty_request;
@@ -33,11 +36,17 @@ Host choose_host(Request& request) {
 
 Request as_host_reads_it(Request request, const Call& call, Workspace& workspace, Answers& answers) {
   if (!request.escaping_matters) return request;
-  const Host bare = find_host(request.program, request.options.host);
-  const Probes about(request, bare, workspace, answers);
-  // From version 15 on, gcc reads a backslash in a response file as a shell does.
-  if (about.host_version() >= 15 && !about.host_is_clang()) return read_request(call, Escaping::shell);
-  return request;
+  const Host host = find_host(request.program, request.options.host);
+  const Probes probes(request, host, workspace, answers);
+  const bool escapes_as_shell =
+      probes.host_version() >= first_gcc_with_shell_escaping && !probes.host_is_clang();
+  if (!escapes_as_shell) return request;
+
+  Request reread = read_request(call, Escaping::shell);
+  // These two were settled after the first reading, and the line alone does not give them.
+  reread.underlying_nvcc = std::move(request.underlying_nvcc);
+  reread.options.host = std::move(request.options.host);
+  return reread;
 }
 
 }  // namespace gpu_ld

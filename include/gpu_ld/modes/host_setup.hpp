@@ -14,6 +14,7 @@ Request read_request(const Call& call, Escaping escaping = Escaping::always);
 Host choose_host(Request& request);
 
 // Returns the request as the host compiler would read the line, which is nearly always the same request.
+// What `choose_host` and `begin_as_gpu_nvcc` have put into it stays.
 Request as_host_reads_it(Request request, const Call& call, Workspace& workspace, Answers& answers);
 
 }  // namespace gpu_ld

@@ -3,7 +3,7 @@
 //
 //     argv -> Call -> Request -> Inputs -> Link -> Plan -> printed by --explain, or run and checked
 //
-// A line that shows no CUDA leaves that road at the inputs, and goes to the host compiler as typed.
+// A line that shows no CUDA gets no further than the inputs, and goes to the host compiler as typed.
 //
 // The stages are in this file from the last to the first, so read it from `main` upwards.
 #include "gpu_ld/builds/cabal.hpp"
@@ -28,7 +28,8 @@
 namespace gpu_ld {
 namespace {
 
-// The run of the line as typed was all that the link needed, so its output stays and its end becomes ours.
+// The host compiler's run of the line as typed was all that the link needed. Its output stays, and we end as
+// it did.
 Ending accept(Attempt attempt) {
   attempt.output.keep();
   return attempt.finished;
@@ -40,7 +41,7 @@ bool may_save_answers(const Link& link) {
 }
 
 // Stage 6 runs the host link and checks its output, or says why the link failed. `device` is how the plan's
-// device links went.
+// device links went. `attempt` is set if the host compiler has run the line as typed already.
 Ending carry_out(const Link& link, const Plan& plan, const CompilePlan& compiles, const Outcome& device,
                  std::optional<Attempt> attempt) {
   const Context& context = link.context();
@@ -53,8 +54,8 @@ Ending carry_out(const Link& link, const Plan& plan, const CompilePlan& compiles
 
   for (const Message& warning : plan.warnings) log::warning(warning);
   log::relay(device.messages);
-  const Outcome outcome =
-      device.failed() ? device : run_link(plan, context.request, context.workspace, std::move(attempt));
+  Outcome outcome = device;
+  if (!device.failed()) outcome = run_link(plan, context.request, context.workspace, std::move(attempt));
   if (may_save) context.answers.save();
   if (!outcome.failed()) return 0;
   require_unchanged_inputs();
@@ -72,6 +73,13 @@ Link settle(const Context& context, const CompiledSources& compiled, std::option
   throw;
 }
 
+// Adds the symbols that nvlink has reported as undefined to `missed`. Returns whether any of them is new.
+bool note_missed_symbols(const Outcome& device, Strings& missed) {
+  const std::size_t count_before = missed.size();
+  for (const std::string& symbol : undefined_symbols_in(device.messages)) append_unique(missed, symbol);
+  return missed.size() != count_before;
+}
+
 // Stage 5 settles the link, makes the plan and runs its device links. Nearly every link is planned once. But
 // what LTO code needs shows only when nvlink misses it, and an archive or a shared library may then have it.
 Ending plan_and_link(const Context& context, const CompilePlan& compiles, std::optional<InputReader> reader,
@@ -79,16 +87,14 @@ Ending plan_and_link(const Context& context, const CompilePlan& compiles, std::o
   const Explain explaining = context.request.options.explain;
   Strings missed_by_nvlink;
   for (;;) {
+    // The glance's reader serves only the first round. A later one reads the inputs anew.
     const Link link =
         settle(context, compiles.objects, std::exchange(reader, std::nullopt), missed_by_nvlink);
     const Plan plan = make_plan(link);
+    // Even --explain must run nvlink if its result may change the plan.
     const bool runs_nvlink = explaining == Explain::no || plan.may_change;
     const Outcome device = runs_nvlink ? run_device_links(plan.device.links, context) : Outcome{};
-
-    const std::size_t known = missed_by_nvlink.size();
-    for (const std::string& symbol : undefined_symbols_in(device.messages))
-      append_unique(missed_by_nvlink, symbol);
-    if (missed_by_nvlink.size() != known) continue;
+    if (note_missed_symbols(device, missed_by_nvlink)) continue;
 
     if (context.request.wants_plan_aside() && link.libraries.concern == Concern::cuda)
       tell_aside(explain(compiles, link, plan), context.request);
@@ -97,7 +103,8 @@ Ending plan_and_link(const Context& context, const CompilePlan& compiles, std::o
     return 0;
   }
 } catch (const std::exception&) {
-  require_unchanged_inputs();  // Whatever else went wrong may be only a symptom.
+  // If an input has changed under us, we report that, since the error may be only its symptom.
+  require_unchanged_inputs();
   throw;
 }
 
@@ -113,32 +120,36 @@ Ending build(const Context& context, std::optional<InputReader> reader = {},
   if (request.mode == Mode::compile && request.wants_plan_aside())
     tell_aside(explain(request, compiles), request);
   // A link's plan depends on what its .cu sources compile to, so these run under --explain too.
-  if (const Outcome outcome = run_compiles(compiles, request.options, context.answers); outcome.failed()) {
+  const Outcome outcome = run_compiles(compiles, request.options, context.answers);
+  if (outcome.failed()) {
     report_failure(outcome, compiles);
     return outcome.status;
   }
   if (request.mode == Mode::link)
     return plan_and_link(context, compiles, std::move(reader), std::move(attempt));
-  return compiles.host ? Ending(*compiles.host) : Ending(0);
+  if (compiles.host) return *compiles.host;
+  return 0;
 }
 
-// A pipe can be read only once, so the build reads copies. Those go with the workspace, so gpu-ld must
-// outlive the host compiler, and cannot let it take its place.
+// A pipe can be read only once, so the build reads copies. Those are removed with the workspace, so gpu-ld
+// must outlive the host compiler, and cannot let it take its place.
 Ending build_from_copies(const Context& context, const Strings& pipes) {
   const Request request = with_pipes_copied(context.request, pipes, context.workspace);
   Host host = context.host;
   host.target_flags = request.target_flags();
   const Probes probes(request, host, context.workspace, context.answers);
-  const Ending ending = build(Context(probes));
-  const Command* command = std::get_if<Command>(&ending);
-  return command != nullptr ? run_command(*command, Capture::nothing) : ending;
+  Ending ending = build(Context(probes));
+  if (const Command* command = std::get_if<Command>(&ending)) return run_command(*command, Capture::nothing);
+  return ending;
 }
 
 // Stage 3 glances at the line, and leaves it to the host compiler unless it has to do with CUDA.
 Ending dispatch(const Context& context) {
   const Request& request = context.request;
-  if (request.mode == Mode::probe || line_is_final())
-    return request.wrapped ? *request.wrapped : context.host.command(request.plain_arguments());
+  if (request.mode == Mode::probe || line_is_final()) {
+    if (request.wrapped) return *request.wrapped;
+    return context.host.command(request.plain_arguments());
+  }
   if (request.mode == Mode::version) return print_both_versions(context);
 
   Glance glance = glance_at(context);
@@ -148,6 +159,7 @@ Ending dispatch(const Context& context) {
     return build(context, std::move(glance.reader));
   }
 
+  // Nothing shows CUDA, but some may be hidden. The host compiler runs the line, and its result decides.
   Attempt attempt = attempt_as_typed(context, glance.output);
   if (!points_to_cuda(glance, attempt.finished)) return accept(std::move(attempt));
   if (glance.pipes.empty()) return build(context, std::move(glance.reader), std::move(attempt));
@@ -173,10 +185,11 @@ Ending compile_or_link(const Context& context) {
   });
 }
 
-// Stage 1 reads the request and makes the context, unless the call is for something else than a build.
+// Stage 1 reads the request and makes the context, unless the call is for something other than a build.
 Ending drive(const Call& call) {
-  if (const auto answers = answers_for_nvcc(call.program)) {
-    log::print(*answers);
+  // In a job that compiles nothing, nvcc calls gpu-ld in place of a host compiler, only to ask what it is.
+  if (const auto reply = answers_for_nvcc(call.program)) {
+    log::print(*reply);
     return 0;
   }
   Request request = read_request(call);

@@ -121,6 +121,8 @@ Ending build(const Context& context, std::optional<InputReader> reader = {},
     tell_aside(explain(request, compiles), request);
   // A link's plan depends on what its .cu sources compile to, so these run under --explain too.
   const Outcome outcome = run_compiles(compiles, request.options, context.answers);
+  // The next compile need not ask the same questions. A link saves the answers when it ends.
+  if (request.mode == Mode::compile && request.has_cuda_sources()) context.answers.save();
   if (outcome.failed()) {
     report_failure(outcome, compiles);
     return outcome.status;

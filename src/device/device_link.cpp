@@ -6,23 +6,12 @@
 namespace gpu_ld {
 namespace {
 
-std::string why_uncached(const Request& request, const DeviceLinkFlags& flags) {
-  if (request.options.cache.empty()) return "--gpu-cache=off, or there is no home folder";
-  if (!request.options.keep.empty()) return "--gpu-keep wants the intermediate files";
-  return flags.may_name_a_file ? "an argument for the device link may name a file" : "";
-}
+// The name of an image's symbol ends in this many digits of a digest of the stub's list.
+constexpr std::size_t digits_in_image_symbol = 16;
 
-// Whether every module that offers LTO has machine code for every target too.
-bool is_lto_optional(const NvlinkRequest& request) {
-  return std::ranges::all_of(request.modules, [&](const NvlinkModule& input) {
-    return !input.offers_lto() || std::ranges::all_of(request.targets, [&](Architecture target) {
-      return input.module->code.has_machine_code_for(target);
-    });
-  });
-}
-
-// What every device link has: its two objects, and the stub's list.
-DeviceLink with_stub_for(const Modules& modules, const Architectures& targets, const std::string& folder) {
+// Fills in what every device link has: the paths of its two objects, and the stub's list.
+DeviceLink begin_device_link(const Modules& modules, const Architectures& targets,
+                             const std::string& folder) {
   DeviceLink link;
   link.folder = folder;
   link.targets = targets;
@@ -32,54 +21,143 @@ DeviceLink with_stub_for(const Modules& modules, const Architectures& targets, c
   for (const SelectedModule* selected : modules) {
     if (!selected->object->is_shared()) link.stub.ids.emplace_back(selected->module->id);
   }
-  link.stub.image_symbol =
-      fmt::format("{}{}", cuda::image_prefix, Hasher().fields(link.stub.ids).digest().substr(0, 16));
+  const std::string digest = Hasher().fields(link.stub.ids).digest();
+  link.stub.image_symbol = fmt::format("{}{}", cuda::image_prefix, digest.substr(0, digits_in_image_symbol));
   return link;
 }
 
-// The job itself is the key, so that nothing which reaches a tool can be left out of it. The objects are the
-// very files that nvlink reads: device code, ids and, where it uses that, host information.
-std::string digest_of(const DeviceLink& link, std::span<const std::pair<std::string, elf::NewObject>> objects,
-                      std::optional<std::size_t> only_for) {
-  Hasher hasher;
-  hasher.field(link.tools).field(bytes_of(link.stub.machine)).field(only_for ? "" : link.stub.image_symbol);
-  const auto add = [&](const Step& step) {
-    hasher.fields({step.command.argv.begin() + 1, step.command.argv.end()});
-  };
-  for (std::size_t i = 0; i < link.job.steps.size(); ++i) {
-    if (only_for && i != *only_for) continue;
-    add(link.job.steps[i]);
-    if (!link.packing.empty()) add(link.packing[i]);
-  }
-  for (const auto& [path, text] : link.job.files.texts) hasher.field(text);
-  for (const auto& [path, object] : objects) {
-    hasher.field(file_name_of(path));
-    for (const elf::NewSection& section : object.sections) {
-      hasher.field(section.name);
-      const bool is_narrowed = only_for && section.name == cuda::modules_section;
-      for (const Bytes piece : is_narrowed
-                                   ? fatbin::read(section.pieces.front()).parts_for(link.targets[*only_for])
-                                   : section.pieces)
-        hasher.field(piece);
+// Whether every module that offers LTO has machine code for every target too.
+bool is_lto_optional(const NvlinkRequest& request) {
+  for (const NvlinkModule& input : request.modules) {
+    if (!input.offers_lto()) continue;
+    for (const Architecture target : request.targets) {
+      if (!input.module->code.has_machine_code_for(target)) return false;
     }
   }
+  return true;
+}
+
+NvlinkRequest request_for_nvlink(const DeviceLink& link, const Modules& modules, const LinkOptions& options,
+                                 bool prunes) {
+  NvlinkRequest request{
+      .product = link.why_plain.empty() ? NvlinkRequest::Product::images : NvlinkRequest::Product::object,
+      .machine = link.stub.machine,
+      .targets = link.targets,
+      // If the user's flags decide on pruning, we must not turn it off.
+      .prunes = options.flags.decides_pruning || prunes,
+      .compresses = options.compresses,
+      .flags = options.flags};
+  for (const SelectedModule* selected : modules) {
+    if (selected->module->is_merge) continue;
+    request.modules.push_back({.name = selected->name(),
+                               .module = selected->module,
+                               .host_info = selected->object->cuda.host_info});
+  }
+  return request;
+}
+
+// Gives the link its steps, and returns the toolkit's files that they use.
+Strings add_nvlink_steps(DeviceLink& link, const Context& context, const Toolkit& toolkit,
+                         NvlinkRequest request, const LinkOptions& options) {
+  const bool may_choose_lto = request.uses_lto() && is_lto_optional(request);
+  if (may_choose_lto) request.avoids_lto = options.declines_lto || !find_libnvvm(toolkit);
+
+  Nvlink nvlink = plan_nvlink(toolkit, context.host, context.answers, link.folder, request);
+  link.job = std::move(nvlink.job);
+  link.packing = std::move(nvlink.packing);
+  link.images = std::move(nvlink.images);
+  link.module_lists = std::move(nvlink.module_lists);
+  for (const NvlinkModule& input : request.modules) link.linked_ids.emplace_back(input.module->id);
+
+  if (may_choose_lto && !request.avoids_lto) {
+    request.avoids_lto = true;
+    link.steps_without_lto =
+        plan_nvlink(toolkit, context.host, context.answers, link.folder, request).job.steps;
+  }
+  return std::move(nvlink.tools);
+}
+
+// The module that `nvcc -r` adds must be on the stub's list without being linked, which takes our own stub.
+void refuse_merged_modules(const Modules& modules, const std::string& why_plain) {
+  for (const SelectedModule* selected : modules) {
+    if (!selected->module->is_merge) continue;
+    throw Error(fmt::format("objects from `nvcc -r` cannot be linked, because {}", why_plain),
+                {"link the objects that they were made from"});
+  }
+}
+
+// Returns an empty string if the link can be cached.
+std::string why_uncached(const Request& request, const DeviceLinkFlags& flags) {
+  if (request.options.cache.empty()) return "--gpu-cache=off, or there is no home folder";
+  if (!request.options.keep.empty()) return "--gpu-keep wants the intermediate files";
+  if (flags.may_name_a_file) return "an argument for the device link may name a file";
+  return {};
+}
+
+// The program's path is left out, since `DeviceLink::tools` stands for its contents.
+void hash_arguments(Hasher& hasher, const Step& step) {
+  const Strings& argv = step.command.argv;
+  hasher.fields({argv.begin() + 1, argv.end()});
+}
+
+void hash_section(Hasher& hasher, const elf::NewSection& section, std::optional<Architecture> only_target) {
+  hasher.field(section.name);
+  if (only_target && section.name == cuda::modules_section) {
+    const fatbin::Fatbin code = fatbin::read(section.pieces.front());
+    for (const Bytes part : code.parts_for(*only_target)) hasher.field(part);
+  } else {
+    for (const Bytes piece : section.pieces) hasher.field(piece);
+  }
+}
+
+// The key is a digest of the job itself, so that nothing which reaches a tool can be left out of it. The
+// `objects` are the very files that nvlink reads: they hold device code, ids and, if the link prunes, what
+// the host code uses. With `only_step`, the key is for the image of that one step.
+std::string digest_of_job(const DeviceLink& link,
+                          std::span<const std::pair<std::string, elf::NewObject>> objects,
+                          std::optional<std::size_t> only_step) {
+  Hasher hasher;
+  hasher.field(link.tools).field(bytes_of(link.stub.machine));
+  // The whole link is cached as an object, which defines this symbol. The image of one target has no name.
+  hasher.field(only_step ? "" : link.stub.image_symbol);
+
+  for (std::size_t step = 0; step < link.job.steps.size(); ++step) {
+    if (only_step && step != *only_step) continue;
+    hash_arguments(hasher, link.job.steps[step]);
+    if (!link.packing.empty()) hash_arguments(hasher, link.packing[step]);
+  }
+  for (const auto& [path, text] : link.job.files.texts) hasher.field(text);
+
+  std::optional<Architecture> only_target;
+  if (only_step) only_target = link.targets[*only_step];
+  for (const auto& [path, object] : objects) {
+    hasher.field(file_name_of(path));
+    for (const elf::NewSection& section : object.sections) hash_section(hasher, section, only_target);
+  }
   return hasher.digest();
+}
+
+void add_cache_key(DeviceLink& link, const Context& context, const Strings& tool_files) {
+  link.tools = remembered_digest_of(tool_files, context.answers);
+  // Plain nvcc has the host compiler compile the stub, so that compiler shapes the result too.
+  if (!link.why_plain.empty()) link.tools += join(context.probes.host_identity(), "\n");
+  link.key = key_of(link, link.job.files.objects);
 }
 
 }  // namespace
 
 std::string key_of(const DeviceLink& link, std::span<const std::pair<std::string, elf::NewObject>> objects) {
-  return digest_of(link, objects, std::nullopt);
+  return digest_of_job(link, objects, std::nullopt);
 }
 
 std::string key_of_target(const DeviceLink& link, std::size_t target) {
-  return digest_of(link, link.job.files.objects, target);
+  return digest_of_job(link, link.job.files.objects, target);
 }
 
 DeviceLink plan_new_stub(const ExistingLink& existing, const std::string& folder) {
-  DeviceLink link = with_stub_for(existing.modules, existing.targets, folder);
+  DeviceLink link = begin_device_link(existing.modules, existing.targets, folder);
   link.given_image = existing.object->cuda.images.front().bytes;
-  // It may list cudadevrt too.
+  // The old stub may also list cudadevrt, which need not be among the selected modules.
   for (const std::string_view id : existing.object->cuda.registered_ids)
     append_unique(link.stub.ids, std::string(id));
   return link;
@@ -88,48 +166,21 @@ DeviceLink plan_new_stub(const ExistingLink& existing, const std::string& folder
 DeviceLink plan_device_link(const InputReader& reader, const Toolkit& toolkit, const Modules& modules,
                             const Architectures& targets, const LinkOptions& options, bool prunes,
                             const std::string& folder) {
-  const Request& request = reader.inputs().request();
-  DeviceLink link = with_stub_for(modules, targets, folder);
+  const Context& context = reader.context();
+  DeviceLink link = begin_device_link(modules, targets, folder);
   link.why_plain = why_stub_does_not_fit(toolkit, link.stub.machine);
-  if (!link.why_plain.empty() && !reader.inputs().system->has_plain_device_link)
+  const bool is_plain = !link.why_plain.empty();
+  if (is_plain && !reader.inputs().system->has_plain_device_link) {
     throw Error(fmt::format("cannot link device code for Windows, because {}", link.why_plain),
                 {"name another toolkit with --gpu-toolkit=DIR"});
-  NvlinkRequest wanted{
-      .product = link.why_plain.empty() ? NvlinkRequest::Product::images : NvlinkRequest::Product::object,
-      .machine = link.stub.machine,
-      .targets = targets,
-      .prunes = options.flags.decides_pruning || prunes,
-      .compresses = options.compresses,
-      .flags = options.flags};
-  bool has_merge = false;
-  for (const SelectedModule* selected : modules) {
-    has_merge |= selected->module->is_merge;
-    if (selected->module->is_merge) continue;
-    link.linked_ids.emplace_back(selected->module->id);
-    wanted.modules.push_back({selected->name(), selected->module, selected->object->cuda.host_info});
-  }
-  Answers& answers = reader.context().answers;
-  const bool has_choice = wanted.uses_lto() && is_lto_optional(wanted);
-  wanted.avoids_lto = has_choice && (options.declines_lto || !find_libnvvm(toolkit));
-  Nvlink nvlink = plan_nvlink(toolkit, reader.context().host, answers, folder, wanted);
-  if (has_choice && !std::exchange(wanted.avoids_lto, true))
-    link.steps_without_lto = plan_nvlink(toolkit, reader.context().host, answers, folder, wanted).job.steps;
-  link.job = std::move(nvlink.job);
-  link.packing = std::move(nvlink.packing);
-  link.images = std::move(nvlink.images);
-  link.module_lists = std::move(nvlink.module_lists);
-
-  if (!link.why_plain.empty() && has_merge) {
-    throw Error(fmt::format("objects from `nvcc -r` cannot be linked, because {}", link.why_plain),
-                {"link the objects that they were made from"});
   }
 
-  link.why_uncached = why_uncached(request, options.flags);
-  if (link.why_uncached.empty()) {
-    link.tools = remembered_digest_of(nvlink.tools, answers);
-    if (!link.why_plain.empty()) link.tools += join(reader.context().probes.host_identity(), "\n");
-    link.key = key_of(link, link.job.files.objects);
-  }
+  const Strings tool_files =
+      add_nvlink_steps(link, context, toolkit, request_for_nvlink(link, modules, options, prunes), options);
+  if (is_plain) refuse_merged_modules(modules, link.why_plain);
+
+  link.why_uncached = why_uncached(reader.inputs().request(), options.flags);
+  if (link.why_uncached.empty()) add_cache_key(link, context, tool_files);
   return link;
 }
 

@@ -1,5 +1,6 @@
 #include "gpu_ld/device/device_plan.hpp"
 
+#include "gpu_ld/device/objections.hpp"
 #include "gpu_ld/device/pruning.hpp"
 #include "gpu_ld/device/shared_stub.hpp"
 #include "gpu_ld/device/thrust.hpp"
@@ -10,27 +11,31 @@
 namespace gpu_ld {
 namespace {
 
-// Modules that are linked together, with the device link of the user's that they were meant for, if any.
-struct Group {
+// The modules of the output that go into one device link of ours.
+struct ModuleGroup {
   Modules modules;
-  const ExistingLink* replaced = nullptr;
+  const ExistingLink* replaced = nullptr;  // This is the link on the line that had these modules, if any.
 };
 
-std::vector<Group> groups_to_link(const Selection& selection, const std::vector<ExistingLink>& links) {
-  std::vector<Group> groups;
+// The group of the modules that belong to no existing link comes first.
+std::vector<ModuleGroup> groups_to_link(const Selection& selection, const std::vector<ExistingLink>& links) {
   std::set<const SelectedModule*> covered;
-  for (const ExistingLink& link : links) {
-    covered.insert(link.modules.begin(), link.modules.end());
-    if (!link.is_kept() && !link.modules.empty()) groups.push_back({link.modules, &link});
-  }
-  Group others;
+  for (const ExistingLink& link : links) covered.insert(link.modules.begin(), link.modules.end());
+  Modules uncovered;
   for (const SelectedModule& module : selection.modules) {
-    if (!covered.contains(&module)) others.modules.push_back(&module);
+    if (!covered.contains(&module)) uncovered.push_back(&module);
   }
-  if (!others.modules.empty()) groups.insert(groups.begin(), std::move(others));
+
+  std::vector<ModuleGroup> groups;
+  if (!uncovered.empty()) groups.push_back({.modules = std::move(uncovered)});
+  for (const ExistingLink& link : links) {
+    if (!link.is_kept() && !link.modules.empty())
+      groups.push_back({.modules = link.modules, .replaced = &link});
+  }
   return groups;
 }
 
+// Returns the existing links that are not kept and that list any of `modules`.
 std::vector<const Object*> links_replaced_by(const Modules& modules, const std::vector<ExistingLink>& links) {
   std::vector<const Object*> objects;
   for (const ExistingLink& link : links) {
@@ -40,133 +45,253 @@ std::vector<const Object*> links_replaced_by(const Modules& modules, const std::
   return objects;
 }
 
-// No two device links share a folder, nor do two tries at one link.
-std::string folder_for_link(const InputReader& reader, std::size_t earlier_links) {
-  Workspace& workspace = reader.context().workspace;
-  return earlier_links == 0 && reader.inputs().missed_by_nvlink.empty() ? workspace.folder()
-                                                                        : workspace.unique_path("link");
-}
-
-// A library may wait for a later device link. A program may not.
-std::vector<Message> check_without_device_link(const InputReader& reader, const Selection& selection) {
-  Strings names;
+// Under --gpu-no-device-link, some stub on the line must register each module of a program. A shared library
+// may leave that to the device link of a later link.
+std::optional<Message> check_without_device_link(const InputReader& reader, const Selection& selection) {
+  Strings uncovered;
   for (const SelectedModule& module : selection.modules) {
-    if (reader.first_definer(reader.inputs().symbol(module.module->register_symbol())) == nullptr)
-      names.push_back(module.name());
+    const SymbolId register_function = reader.inputs().symbol(module.module->register_symbol());
+    if (reader.first_definer(register_function) == nullptr) uncovered.push_back(module.name());
   }
-  if (names.empty() || reader.inputs().request().makes_shared_library()) return {};
-  return {refusal(
+  if (uncovered.empty() || reader.inputs().request().makes_shared_library()) return std::nullopt;
+  return refusal(
       fmt::format(
           "no device link on the line covers {}, and --gpu-no-device-link (-nodlink) forbids making one",
-          listing(names, 3)),
-      {"drop that option, or add the object from your own `nvcc -dlink` step"})};
+          listing(uncovered, 3)),
+      {"drop that option, or add the object from your own `nvcc -dlink` step"});
 }
 
-void add_targets(Targets& all, const Targets& more) {
-  append(all.chosen, more.chosen);
-  all.chosen = sorted_unique(all.chosen);
-  append(all.dropped, more.dropped);
-  if (all.reason.empty()) all.reason = more.reason;
-}
-
-std::vector<TargetModule> constraints_of(const Modules& modules) {
-  std::vector<TargetModule> constraints;
-  for (const SelectedModule* module : modules) {
-    if (module->module->is_merge || module->module->is_device_runtime()) continue;
-    constraints.push_back({module->name(), &module->module->code, module->is_loose});
+// Returns the modules that have a say in the choice of targets. cudadevrt and the module that `nvcc -r` adds
+// have none, unless there is no other module.
+std::vector<TargetModule> modules_that_decide_targets(const Modules& modules) {
+  std::vector<TargetModule> deciding;
+  for (const SelectedModule* selected : modules) {
+    const cuda::Module& module = *selected->module;
+    if (module.is_merge || module.is_device_runtime()) continue;
+    deciding.push_back(
+        {.name = selected->name(), .code = &module.code, .is_outside_archive = selected->is_loose});
   }
-  if (constraints.empty())
-    constraints.push_back({modules.front()->name(), &modules.front()->module->code, false});
-  return constraints;
+  if (deciding.empty())
+    deciding.push_back({.name = modules.front()->name(), .code = &modules.front()->module->code});
+  return deciding;
 }
+
+bool supports_all(const ToolkitArchitectures& supported, const Architectures& targets) {
+  return std::ranges::all_of(
+      targets, [&](Architecture target) { return is_one_of(target.number, supported.numbers); });
+}
+
+// The steps of `plan_device_code`, in the order in which it takes them. Each reads what the earlier ones
+// have decided.
+class DevicePlanner {
+ public:
+  DevicePlanner(const InputReader& reader, const Selection& selection, const ToolkitChoice& choice,
+                const Libraries& libraries, const Sharing& sharing)
+      : reader_(reader),
+        request_(reader.inputs().request()),
+        selection_(selection),
+        choice_(choice),
+        libraries_(libraries),
+        sharing_(sharing) {}
+
+  void require_toolkit_if_needed() {
+    const bool has_device_code = !selection_.modules.empty() || sharing_.is_used();
+    if (has_device_code && !request_.skips_device_link())
+      toolkit_ = &require_toolkit(choice_, selection_.resolution);
+  }
+
+  void read_requested_targets() {
+    if (toolkit_ == nullptr) return;
+    Strings names = request_.options.architectures;
+    if (request_.rules.drops_native_without_gpu && is_one_of("native", names)) {
+      // With no GPU, nvcc has compiled for its default, and the objects say which that is.
+      if (installed_architectures(*toolkit_).empty()) std::erase(names, "native");
+    }
+    requested_ = architectures_in(parse_architectures(names, toolkit_));
+    if (std::ranges::any_of(names, means_all)) infer_ = InferTargets::besides_requested;
+  }
+
+  void decide_on_existing_links() {
+    // -dlink links none of the user's host code, so the device links on its line do not reach its output.
+    if (request_.product == Product::device_link_object) return;
+    if (request_.skips_device_link()) {
+      keep_existing_links();
+    } else if (sharing_.is_used()) {
+      plan_.existing_links = replace_existing_links(reader_, selection_);
+    } else {
+      plan_.existing_links = judge_existing_links(reader_, selection_, choice_, requested_, joinable());
+      warn_of_wrong_links();
+    }
+  }
+
+  void group_modules() {
+    if (!request_.skips_device_link()) groups_ = groups_to_link(selection_, plan_.existing_links);
+    // The code from shared libraries needs a device link even if the output has no module of its own.
+    if (sharing_.is_used() && groups_.empty()) groups_.emplace_back();
+  }
+
+  void check_toolkit_versions() {
+    const bool runs_nvlink = !groups_.empty();
+    append(plan_.warnings,
+           check_versions(reader_.inputs(), choice_, libraries_.runtime_version, runs_nvlink));
+  }
+
+  void decide_on_pruning() {
+    if (sharing_.is_used()) return;
+    if (has_one_image() && may_prune({reader_, selection_.resolution})) {
+      prunes_ = true;
+    } else if (must_prune(reader_, selection_)) {
+      prunes_ = true;
+      plan_.drops_exported_kernels = true;
+    }
+  }
+
+  void plan_our_links() {
+    for (const ModuleGroup& group : groups_) {
+      const std::string folder = folder_for_next_link();
+      if (group.replaced != nullptr && group.replaced->fate == ExistingLink::Fate::given_our_stub) {
+        plan_.links.push_back(plan_new_stub(*group.replaced, folder));
+      } else {
+        plan_.links.push_back(plan_link_of(group, folder));
+      }
+      add_sharing_to_stub(plan_.links.back(), reader_.inputs(), group.modules, sharing_, joinable());
+    }
+  }
+
+  // The images of existing links end up in the output beside ours, and they may have been pruned.
+  void account_for_existing_images() {
+    for (const ExistingLink& link : plan_.existing_links) {
+      if (link.fate == ExistingLink::Fate::made_again) continue;
+      add_targets({.chosen = link.targets, .reason = "those of the device link that is already done"});
+      plan_.drops_exported_kernels = true;
+    }
+  }
+
+  void record_for_later_links() {
+    if (request_.product != Product::device_link_object) return;
+    const LinkOptions options = choose_link_options(request_, {});
+    const bool may_drop_kernels = prunes_ || options.flags.decides_pruning;
+    const bool has_every_kernel = has_one_image() && !may_drop_kernels && plan_.targets.chosen.size() == 1;
+    Modules modules;
+    if (!groups_.empty()) modules = groups_.front().modules;
+    plan_.record = std::make_shared<DeviceLinkRecord>(
+        DeviceLinkRecord{.digest = digest_of_modules(std::move(modules)),
+                         .options = encode_link_options(options, has_every_kernel)});
+  }
+
+  void check_whole_program_code() {
+    append(plan_.warnings, check_whole_programs(reader_.inputs(), selection_, plan_.targets.chosen));
+  }
+
+  DevicePlan finish() && { return std::move(plan_); }
+
+ private:
+  // A joined library must call the same runtime as the file that joins it, which a static runtime rules out.
+  Joinable joinable() const {
+    return request_.makes_shared_library() && !libraries_.has_static_runtime ? Joinable::yes : Joinable::no;
+  }
+
+  bool has_one_image() const {
+    return groups_.size() == 1 && groups_.front().modules.size() == selection_.modules.size();
+  }
+
+  void keep_existing_links() {
+    for (const auto& [object, position] : find_device_links({reader_, selection_.resolution}))
+      plan_.existing_links.push_back({.object = object, .position = position});
+    if (auto message = check_without_device_link(reader_, selection_))
+      plan_.warnings.push_back(std::move(*message));
+  }
+
+  // Only a device link that is named on the line gets a warning, and one inside an archive does not.
+  void warn_of_wrong_links() {
+    for (const ExistingLink& link : plan_.existing_links) {
+      if (!link.was_wrong || link.object->origin.member) continue;
+      plan_.warnings.push_back(
+          {fmt::format("not using the device link in {}: {}", link.object->origin.name(), link.reason),
+           {"gpu-ld does the device link itself, so the `nvcc -dlink` step can go; put any options of that "
+            "step on this line"}});
+    }
+  }
+
+  // No two device links share a folder, nor do two tries at one link.
+  std::string folder_for_next_link() const {
+    Workspace& workspace = reader_.context().workspace;
+    const bool is_first_try = reader_.inputs().missed_by_nvlink.empty();
+    if (is_first_try && plan_.links.empty()) return workspace.folder();
+    return workspace.unique_path("link");
+  }
+
+  DeviceLink plan_link_of(const ModuleGroup& group, const std::string& folder) {
+    Modules modules = group.modules;
+    for (const SelectedModule& module : sharing_.modules) modules.push_back(&module);
+    if (std::ranges::any_of(modules, &SelectedModule::has_only_lto)) plan_.hides_needs = true;
+
+    const Targets targets = targets_for(modules, group.replaced);
+    add_targets(targets);
+    append(plan_.warnings, targets.warnings);
+    if (auto warning = check_thrust(modules, targets.chosen)) plan_.warnings.push_back(std::move(*warning));
+
+    const LinkOptions options =
+        choose_link_options(request_, links_replaced_by(group.modules, plan_.existing_links));
+    return plan_device_link(reader_, *toolkit_, modules, targets.chosen, options, prunes_, folder);
+  }
+
+  // A link that replaces another gets that one's targets, unless the user has asked for some or the toolkit
+  // lacks one of them.
+  Targets targets_for(const Modules& modules, const ExistingLink* replaced) const {
+    const ToolkitArchitectures supported{
+        .toolkit_name = toolkit_->name(),
+        .numbers = supported_architectures(*toolkit_, reader_.context().answers)};
+    const std::vector<TargetModule> deciding = modules_that_decide_targets(modules);
+    const bool inherits =
+        replaced != nullptr && requested_.empty() && supports_all(supported, replaced->targets);
+    if (!inherits) return choose_targets(deciding, requested_, supported, infer_);
+
+    Targets targets = choose_targets(deciding, replaced->targets, supported);
+    targets.reason = "those of the device link in " + replaced->object->origin.name();
+    return targets;
+  }
+
+  // The plan shows the reason of the first image that has one.
+  void add_targets(const Targets& of_one_image) {
+    Targets& all = plan_.targets;
+    append(all.chosen, of_one_image.chosen);
+    all.chosen = sorted_unique(all.chosen);
+    append(all.dropped, of_one_image.dropped);
+    if (all.reason.empty()) all.reason = of_one_image.reason;
+  }
+
+  const InputReader& reader_;
+  const Request& request_;
+  const Selection& selection_;
+  const ToolkitChoice& choice_;
+  const Libraries& libraries_;
+  const Sharing& sharing_;
+
+  const Toolkit* toolkit_ = nullptr;  // This stays null if we can have no device link to make.
+  Architectures requested_;
+  InferTargets infer_ = InferTargets::if_none_requested;
+  std::vector<ModuleGroup> groups_;
+  bool prunes_ = false;
+  DevicePlan plan_;
+};
 
 }  // namespace
 
 DevicePlan plan_device_code(const InputReader& reader, const Selection& selection,
                             const ToolkitChoice& choice, const Libraries& libraries, const Sharing& sharing) {
-  const Inputs& inputs = reader.inputs();
-  const Request& request = inputs.request();
-  Strings names = request.options.architectures;
-  const Toolkit* toolkit = (selection.modules.empty() && !sharing.is_used()) || request.skips_device_link()
-                               ? nullptr
-                               : &require_toolkit(choice, selection.resolution);
-  // With no GPU, nvcc has compiled for its default, and the objects say which that is.
-  if (request.rules.drops_native_without_gpu && toolkit != nullptr && is_one_of("native", names) &&
-      installed_architectures(*toolkit).empty())
-    std::erase(names, "native");
-  const Architectures requested =
-      architectures_in(parse_architectures(toolkit != nullptr ? names : Strings{}, toolkit));
-
-  const bool yields = request.makes_shared_library() && !libraries.has_static_runtime;
-  DevicePlan plan;
-  if (request.skips_device_link()) {
-    for (const auto& [object, position] : find_device_links({reader, selection.resolution}))
-      plan.existing_links.push_back({.object = object, .position = position});
-    plan.warnings = check_without_device_link(reader, selection);
-  } else if (request.product != Product::device_link_object) {
-    plan.existing_links = sharing.is_used()
-                              ? replace_existing_links(reader, selection)
-                              : judge_existing_links(reader, selection, choice, requested, yields);
-  }
-  for (const ExistingLink& link : plan.existing_links) {
-    if (!link.was_wrong || link.object->origin.member) continue;
-    plan.warnings.push_back(
-        {fmt::format("not using the device link in {}: {}", link.object->origin.name(), link.reason),
-         {"gpu-ld does the device link itself, so the `nvcc -dlink` step can go; put any options of that "
-          "step on this line"}});
-  }
-
-  std::vector<Group> groups =
-      request.skips_device_link() ? std::vector<Group>{} : groups_to_link(selection, plan.existing_links);
-  if (sharing.is_used()) groups.resize(1);
-  append(plan.warnings, check_versions(inputs, choice, libraries.runtime_version, !groups.empty()));
-  const bool has_one_image = groups.size() == 1 && groups.front().modules.size() == selection.modules.size();
-  const bool prunes_freely = has_one_image && !sharing.is_used() && may_prune({reader, selection.resolution});
-  plan.drops_exported_kernels = !prunes_freely && !sharing.is_used() && must_prune(reader, selection);
-
-  for (const auto& [own, replaced] : groups) {
-    const std::string folder = folder_for_link(reader, plan.links.size());
-    if (replaced != nullptr && replaced->fate == ExistingLink::Fate::given_our_stub) {
-      equip_for_sharing(plan.links.emplace_back(plan_new_stub(*replaced, folder)), inputs, own, sharing,
-                        yields);
-      continue;
-    }
-    Modules modules = own;
-    for (const SelectedModule& module : sharing.modules) modules.push_back(&module);
-    const Supported supported{toolkit->name(), supported_architectures(*toolkit, reader.context().answers)};
-    const bool inherits = replaced != nullptr && requested.empty() &&
-                          std::ranges::all_of(replaced->targets, [&](Architecture target) {
-                            return is_one_of(target.number, supported.numbers);
-                          });
-    Targets targets = choose_targets(constraints_of(modules), inherits ? replaced->targets : requested,
-                                     supported, !inherits && std::ranges::any_of(names, means_all));
-    if (inherits) targets.reason = "those of the device link in " + replaced->object->origin.name();
-    append(plan.warnings, targets.warnings);
-    if (auto warning = check_thrust(modules, targets.chosen)) plan.warnings.push_back(std::move(*warning));
-
-    const LinkOptions options = choose_link_options(request, links_replaced_by(own, plan.existing_links));
-    plan.links.push_back(plan_device_link(reader, *toolkit, modules, targets.chosen, options,
-                                          prunes_freely || plan.drops_exported_kernels, folder));
-    equip_for_sharing(plan.links.back(), inputs, own, sharing, yields);
-    add_targets(plan.targets, targets);
-    plan.hides_needs |= std::ranges::any_of(modules, &SelectedModule::has_only_lto);
-  }
-  for (const ExistingLink& link : plan.existing_links) {
-    if (link.fate == ExistingLink::Fate::made_again) continue;
-    add_targets(plan.targets, {link.targets, "those of the device link that is already done", {}, {}});
-    plan.drops_exported_kernels = true;
-  }
-  if (request.product == Product::device_link_object) {
-    const LinkOptions options = choose_link_options(request, {});
-    const bool may_drop_kernels =
-        prunes_freely || plan.drops_exported_kernels || options.flags.decides_pruning;
-    const bool has_every_kernel = has_one_image && !may_drop_kernels && plan.targets.chosen.size() == 1;
-    plan.record = std::make_shared<DeviceLinkRecord>(
-        DeviceLinkRecord{.digest = digest_of(groups.empty() ? Modules{} : groups.front().modules),
-                         .options = record_of(options, has_every_kernel)});
-  }
-  append(plan.warnings, check_whole_programs(inputs, selection, plan.targets.chosen));
-  return plan;
+  DevicePlanner planner(reader, selection, choice, libraries, sharing);
+  planner.require_toolkit_if_needed();
+  planner.read_requested_targets();
+  planner.decide_on_existing_links();
+  planner.group_modules();
+  planner.check_toolkit_versions();
+  planner.decide_on_pruning();
+  planner.plan_our_links();
+  planner.account_for_existing_images();
+  planner.record_for_later_links();
+  planner.check_whole_program_code();
+  return std::move(planner).finish();
 }
 
 }  // namespace gpu_ld

@@ -1,32 +1,50 @@
 #include "gpu_ld/device/link_options.hpp"
 
+#include <set>
+
 namespace gpu_ld {
 namespace {
 
+// `cuda::options_section` holds nvcc's flags for the link, and perhaps these two words of our own.
+constexpr const char* word_for_no_lto = "-fno-lto";
+constexpr const char* word_for_every_kernel = "every-kernel";
 constexpr std::string_view end_of_word("\0", 1);
-constexpr const char* without_lto = "-fno-lto";
-constexpr const char* with_every_kernel = "every-kernel";
 
-// The image of nvcc's LTO link tells what ptxas was given, as in "-maxrregcount 64 -O 2 -arch sm_90 -m 64".
+// Returns nothing if the device link is not from `gpu-ld -dlink`.
+std::optional<Strings> recorded_words_of(const Object& link) {
+  const auto section = elf::File(link.bytes).find_section(cuda::options_section);
+  if (!section) return std::nullopt;
+  return split(section->data, end_of_word);
+}
+
+// The image of nvcc's LTO link tells what ptxas was given. This turns that back into options of nvcc, and
+// leaves out those that the new link sets for itself. So "-maxrregcount 64 -O 2 -arch sm_90 -m 64" becomes
+// "-maxrregcount=64 -Xptxas=-O,2".
 Strings options_in_image(const fatbin::Entry& cubin) {
   const Strings words = device_code::options_of_ptxas(cubin);
   Strings options;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string& name = words[i];
-    const bool has_value = i + 1 < words.size() && !words[i + 1].starts_with('-');
-    const std::string value = has_value ? words[++i] : "";
+  std::size_t next = 0;
+  while (next < words.size()) {
+    const std::string& name = words[next];
+    const bool has_value = next + 1 < words.size() && !words[next + 1].starts_with('-');
+    const std::string value = has_value ? words[next + 1] : "";
+    next += has_value ? 2 : 1;
+
+    if (is_one_of(name, {"-arch", "-m", "-c", "-split-compile"})) continue;
     if (name == "-maxrregcount") {
       options.push_back("-maxrregcount=" + value);
-    } else if (!is_one_of(name, {"-arch", "-m", "-c", "-split-compile"})) {
-      options.push_back(fmt::format("-Xptxas={}{}{}", name, has_value ? "," : "", value));
+    } else if (has_value) {
+      options.push_back(fmt::format("-Xptxas={},{}", name, value));
+    } else {
+      options.push_back("-Xptxas=" + name);
     }
   }
   return options;
 }
 
-Strings options_of(const Object& link) {
-  if (const auto record = elf::File(link.bytes).find_section(cuda::options_section))
-    return split(record->data, end_of_word);
+// Returns the options that a device link on the line was made with, as far as it tells them.
+Strings options_of_existing_link(const Object& link) {
+  if (auto recorded = recorded_words_of(link)) return std::move(*recorded);
   for (const fatbin::Fatbin& image : link.cuda.images) {
     const auto cubin = std::ranges::find(image.entries, fatbin::Kind::cubin, &fatbin::Entry::kind);
     if (cubin != image.entries.end())
@@ -35,60 +53,72 @@ Strings options_of(const Object& link) {
   return {};
 }
 
-bool is_compressed(const Object& link) {
-  return std::ranges::any_of(link.cuda.images, [](const fatbin::Fatbin& image) {
-    return std::ranges::any_of(image.entries,
-                               [](const fatbin::Entry& entry) { return entry.codec != fatbin::Codec::none; });
-  });
+bool has_compressed_image(const Object& link) {
+  for (const fatbin::Fatbin& image : link.cuda.images) {
+    for (const fatbin::Entry& entry : image.entries) {
+      if (entry.codec != fatbin::Codec::none) return true;
+    }
+  }
+  return false;
 }
 
-// nvcc hands its options to a shell, and these come from a file.
-bool is_safe_for_nvcc(const nvcc::Match& match) {
+// nvcc hands its options to a shell, and inherited options come from an input file. So we pass on only those
+// that belong to a device link, and in which a shell would see nothing special.
+bool is_safe_to_inherit(const nvcc::Match& match) {
   using enum nvcc::Use;
-  return is_one_of(match.option->use, {device_link, nvlink_list, warnings_as_errors}) &&
-         std::ranges::all_of(match.words, [](const std::string& word) { return shell_quote(word) == word; });
+  if (!is_one_of(match.option->use, {device_link, nvlink_list, warnings_as_errors})) return false;
+  return std::ranges::all_of(match.words, [](const std::string& word) { return shell_quote(word) == word; });
+}
+
+// Adds to `words` those of the `inherited` options that are not `already_given`. nvcc warns of an option that
+// gets two values, but one that takes a list may be repeated, since its items add up.
+void inherit_options(const Strings& inherited, std::set<const nvcc::Option*>& already_given, Strings& words) {
+  for (const nvcc::Match& match : nvcc::matches_in(inherited)) {
+    if (match.option->takes != nvcc::Takes::list) {
+      if (already_given.contains(match.option)) continue;
+      already_given.insert(match.option);
+    }
+    if (is_safe_to_inherit(match)) append(words, match.words);
+  }
 }
 
 }  // namespace
 
 LinkOptions choose_link_options(const Request& request, std::span<const Object* const> replaced) {
-  LinkOptions options{.flags = {},
-                      .compresses = request.options.compress,
+  LinkOptions options{.compresses = request.options.compress,
                       .declines_lto = request.lto_wish() == Effect::no_lto};
-  // nvcc does no LTO unless it is asked to, be it in an earlier step.
+  // nvcc does no LTO unless it is asked to, on this line or in the step that made a replaced link.
   if (request.rules.does_lto_only_if_asked)
     options.declines_lto = !request.nvcc_options->device_lto && replaced.empty();
 
-  // nvcc warns of an option that is given two values. The items of lists add up, and the later ones win.
-  const Strings& of_line = request.device_link_flags.words;
-  std::set<const nvcc::Option*> settled;
-  for (const nvcc::Match& match : nvcc::matches_in(of_line)) settled.insert(match.option);
+  const Strings& words_of_line = request.device_link_flags.words;
+  std::set<const nvcc::Option*> already_given;
+  for (const nvcc::Match& match : nvcc::matches_in(words_of_line)) already_given.insert(match.option);
 
   Strings words;
   for (const Object* link : replaced) {
-    const Strings inherited = options_of(*link);
-    options.compresses |= is_compressed(*link);
-    options.declines_lto |= is_one_of(without_lto, inherited) && request.lto_wish() != Effect::lto;
-    for (const nvcc::Match& match : nvcc::matches_in(inherited)) {
-      const bool is_new = match.option->takes == nvcc::Takes::list || settled.insert(match.option).second;
-      if (is_new && is_safe_for_nvcc(match)) append(words, match.words);
-    }
+    const Strings inherited = options_of_existing_link(*link);
+    if (has_compressed_image(*link)) options.compresses = true;
+    if (is_one_of(word_for_no_lto, inherited) && request.lto_wish() != Effect::lto)
+      options.declines_lto = true;
+    inherit_options(inherited, already_given, words);
   }
-  append(words, of_line);
+  // The line's words come last, because the later items of a list win.
+  append(words, words_of_line);
   options.flags = read_device_link_flags(words);
   return options;
 }
 
-bool has_every_kernel(const Object& link) {
-  const auto record = elf::File(link.bytes).find_section(cuda::options_section);
-  return record && is_one_of(with_every_kernel, split(record->data, end_of_word));
+std::string encode_link_options(const LinkOptions& options, bool has_every_kernel) {
+  Strings words = options.flags.words;
+  if (has_every_kernel) words.emplace_back(word_for_every_kernel);
+  if (options.declines_lto) words.emplace_back(word_for_no_lto);
+  return join(words, end_of_word).append(end_of_word);
 }
 
-std::string record_of(const LinkOptions& options, bool has_every_kernel) {
-  Strings words = options.flags.words;
-  if (has_every_kernel) words.emplace_back(with_every_kernel);
-  if (options.declines_lto) words.emplace_back(without_lto);
-  return join(words, end_of_word).append(end_of_word);
+bool has_every_kernel(const Object& link) {
+  const std::optional<Strings> recorded = recorded_words_of(link);
+  return recorded && is_one_of(word_for_every_kernel, *recorded);
 }
 
 }  // namespace gpu_ld

@@ -7,19 +7,21 @@
 namespace gpu_ld {
 
 std::string why_stub_does_not_fit(const Toolkit& toolkit, std::uint16_t machine) {
-  const bool is_known = machine == EM_X86_64 || machine == EM_AARCH64 || machine == coff::machine_x64;
-  if (!is_known) return "gpu-ld has no registration stub for this processor";
-  const auto stub = read_file(path_join(toolkit.tools, "crt/link.stub"));
-  if (!stub) return "the toolkit has no crt/link.stub where we look for it";
-  const Strings known = {"__cudaRegisterFatBinary",   "__cudaRegisterFatBinaryEnd",
-                         "__cudaUnregisterFatBinary", "__cudaRegisterLinkedBinary",
-                         "__cudaPrelinkedFatbins",    "__cudaUnregisterBinaryUtil",
-                         "__cudaFatCubinHandle"};
-  for (const std::string& name : known) {
-    if (!contains_word(*stub, name)) return fmt::format("the toolkit's link.stub does not use {}", name);
+  const bool is_known_machine = machine == EM_X86_64 || machine == EM_AARCH64 || machine == coff::machine_x64;
+  if (!is_known_machine) return "gpu-ld has no registration stub for this processor";
+  const auto source = read_file(path_join(toolkit.tools, "crt/link.stub"));
+  if (!source) return "the toolkit has no crt/link.stub where we look for it";
+
+  const Strings known_names = {"__cudaRegisterFatBinary",   "__cudaRegisterFatBinaryEnd",
+                               "__cudaUnregisterFatBinary", "__cudaRegisterLinkedBinary",
+                               "__cudaPrelinkedFatbins",    "__cudaUnregisterBinaryUtil",
+                               "__cudaFatCubinHandle"};
+  for (const std::string& name : known_names) {
+    if (!contains_word(*source, name)) return fmt::format("the toolkit's link.stub does not use {}", name);
   }
-  for (const std::string& word : split(*stub, " \t\r\n()[]{}*&,;#")) {
-    if (word.starts_with("__cuda") && !is_one_of(word, known))
+  constexpr std::string_view between_names = " \t\r\n()[]{}*&,;#";
+  for (const std::string& word : split(*source, between_names)) {
+    if (word.starts_with("__cuda") && !is_one_of(word, known_names))
       return fmt::format("the toolkit's link.stub uses {}, which gpu-ld does not know", word);
   }
   return {};

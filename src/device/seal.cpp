@@ -8,7 +8,15 @@
 namespace gpu_ld {
 namespace {
 
-// Weak and unique symbols are in section groups, which linkers merge by name, and must stay global.
+// The symbols whose binding objcopy changes, so that two sealed objects can be in one link. A name may end in
+// the wildcard `*`.
+struct SymbolsToSeal {
+  Strings made_local = {};
+  Strings made_weak = {};
+};
+
+// Weak and unique symbols are left out. They are in section groups, which linkers merge by name, and so must
+// stay global.
 Strings strong_definitions(const Object& object) {
   Strings names;
   for (const elf::Symbol& symbol : elf::File(object.bytes).symbols().all()) {
@@ -17,74 +25,123 @@ Strings strong_definitions(const Object& object) {
   return names;
 }
 
-// Whether nothing on the host refers to the member, so that it is here for its device code alone.
+// Whether the module is in an archive member that nothing on the host refers to, so that it is here for its
+// device code alone.
 bool is_for_device_only(const Inputs& inputs, const Selection& selection, const SelectedModule& module) {
   const Input& input = inputs.sequence[module.position];
-  return input.archive != nullptr && !input.state.whole_archive &&
-         std::ranges::none_of(module.object->symbols, [&](const Symbol& symbol) {
-           return is_definition(symbol.kind) && selection.resolution[symbol.id].is_needed &&
-                  !inputs.name_of(symbol.id).starts_with(cuda::wrapper_prefix);
-         });
+  if (input.archive == nullptr || input.state.whole_archive) return false;
+  for (const Symbol& symbol : module.object->symbols) {
+    if (!is_definition(symbol.kind) || !selection.resolution[symbol.id].is_needed) continue;
+    // A need for the wrapper is only the means by which the member is pulled from its archive.
+    if (!inputs.name_of(symbol.id).starts_with(cuda::wrapper_prefix)) return false;
+  }
+  return true;
 }
 
-// Code must not end up on the runtime of another major version, whichever linker gets the objects. Linkers
-// keep one section group of each name. So objects of one version define the second symbol once, those of two
-// define it twice, and the linker's complaint shows its name.
-void mark_runtime(elf::NewObject& marks, unsigned major) {
-  constexpr std::uint16_t member = 3;
-  static const std::string group = bytes_of(std::array<Elf64_Word, 2>{GRP_COMDAT, member});
+void seal_registration(SymbolsToSeal& symbols) {
+  for (const std::string_view prefix : {cuda::wrapper_prefix, cuda::register_prefix, cuda::image_prefix})
+    symbols.made_local.push_back(fmt::format("{}*", prefix));
+}
+
+void seal_device_runtime(SymbolsToSeal& symbols, const Inputs& inputs, const std::string& path) {
+  const Archive* archive = inputs.open(path).archive;
+  if (archive == nullptr) return;
+  for (const Object* member : archive->members()) append(symbols.made_local, strong_definitions(*member));
+}
+
+void seal_modules(SymbolsToSeal& symbols, const Inputs& inputs, const Selection& selection) {
+  for (const SelectedModule& module : selection.modules) {
+    const Strings names = strong_definitions(*module.object);
+    if (is_for_device_only(inputs, selection, module)) {
+      append(symbols.made_local, names);
+      continue;
+    }
+    // A device function has a host symbol that nothing calls. Two sealed objects may each have their own.
+    for (const std::string& name : names) {
+      if (kind_of(*module.object, name) == Twin::Kind::device_function) symbols.made_weak.push_back(name);
+    }
+  }
+}
+
+std::vector<const Object*> members_of_static_runtime(const Resolution& resolution) {
+  std::vector<const Object*> members;
+  for (const Taken& taken : resolution.taken) {
+    if (static_toolkit_library_of(taken.object) == "cudart") members.push_back(taken.object);
+  }
+  return members;
+}
+
+// The runtime's public functions stay visible, but become weak. A program then uses one runtime, however many
+// of its objects hold a copy.
+void seal_static_runtime(SymbolsToSeal& symbols, const std::vector<const Object*>& members) {
+  for (const Object* member : members) {
+    for (const std::string& name : strong_definitions(*member)) {
+      if (starts_with_any(name, {"cuda", "__cuda"})) {
+        symbols.made_weak.push_back(name);
+      } else {
+        symbols.made_local.push_back(name);
+      }
+    }
+  }
+}
+
+Job job_for_objcopy(const InputReader& reader, const std::string& objcopy, const SymbolsToSeal& symbols,
+                    const std::string& sealed) {
+  Workspace& workspace = reader.context().workspace;
+  const std::string local_list = workspace.path("local.txt");
+  const std::string weak_list = workspace.path("weak.txt");
+  const Strings arguments = {"--wildcard", "--localize-symbols=" + local_list,
+                             "--weaken-symbols=" + weak_list, absolute_path(reader.inputs().output()),
+                             sealed};
+  Job job;
+  job.files.texts = {{local_list, join(symbols.made_local, "\n") + "\n"},
+                     {weak_list, join(symbols.made_weak, "\n") + "\n"}};
+  job.steps = {{"sealing", Command::of(objcopy, arguments)}};
+  return job;
+}
+
+// Code must not end up on the runtime of another major version, whichever linker gets the sealed objects. So
+// each object that holds a runtime gets a section group that is named after the version, such as
+// sealed_CUDA_runtime_13, and that defines sealed_objects_hold_different_CUDA_runtimes.
+//
+// Linkers keep one group of each name. Two objects from CUDA 13 therefore define that symbol once. One from
+// 12 and one from 13 define it twice, and the linker's complaint shows the symbol's name.
+void mark_runtime(Seal& seal, unsigned major) {
   const std::string name = fmt::format("{}{}", cuda::sealed_runtime_prefix, major);
-  marks.sections.push_back({name, {group}, 0, SHT_GROUP});
-  marks.sections.push_back({".rodata." + name, {"\n"}, SHF_ALLOC | SHF_GROUP});
-  marks.symbols = {{name, member}, {"sealed_objects_hold_different_CUDA_runtimes", member}};
+  elf::NewObject& marks = seal.marks;
+
+  // ELF wants a group before its members, but the group's contents are their numbers, so it is filled last.
+  const std::uint16_t group = marks.add_section({.name = name, .flags = 0, .type = SHT_GROUP});
+  const std::uint16_t member =
+      marks.add_section({.name = ".rodata." + name, .pieces = {"\n"}, .flags = SHF_ALLOC | SHF_GROUP});
+  seal.section_group = std::make_shared<std::string>(bytes_of(std::array<Elf64_Word, 2>{GRP_COMDAT, member}));
+  marks.sections[group - 1U].pieces = {*seal.section_group};  // Sections are numbered from 1.
+
+  marks.symbols.push_back({.name = name, .section = member});
+  marks.symbols.push_back({.name = "sealed_objects_hold_different_CUDA_runtimes", .section = member});
 }
 
 }  // namespace
 
 Seal plan_seal(const InputReader& reader, const Selection& selection, const Toolkit& toolkit) {
-  const Inputs& inputs = reader.inputs();
-  Strings local;
-  for (const std::string_view prefix : {cuda::wrapper_prefix, cuda::register_prefix, cuda::image_prefix}) {
-    local.push_back(fmt::format("{}*", prefix));
-  }
-  const std::string device_runtime = toolkit.find_library("libcudadevrt.a").value_or("");
-  if (const Archive* runtime = inputs.open(device_runtime).archive) {
-    for (const Object* member : runtime->members()) append(local, strong_definitions(*member));
-  }
-  // A device function has a host symbol that nothing calls. Two sealed objects may each have their own.
-  Strings weak = {std::string(cuda::image_prefix)};  // objcopy refuses an empty list.
-  for (const SelectedModule& module : selection.modules) {
-    const Strings names = strong_definitions(*module.object);
-    if (is_for_device_only(inputs, selection, module)) {
-      append(local, names);
-      continue;
-    }
-    std::ranges::copy_if(names, std::back_inserter(weak), [&](const std::string& name) {
-      return kind_of(*module.object, name) == Twin::Kind::device_function;
-    });
-  }
+  Seal seal{.device_runtime = toolkit.find_library("libcudadevrt.a").value_or("")};
+  const std::vector<const Object*> static_runtime = members_of_static_runtime(selection.resolution);
 
-  // The runtime's functions stay visible, so that a program has one runtime however many objects hold it.
-  bool has_runtime = false;
-  for (const Taken& taken : selection.resolution.taken) {
-    if (static_toolkit_library_of(taken.object) != "cudart") continue;
-    for (const std::string& name : strong_definitions(*taken.object))
-      (starts_with_any(name, {"cuda", "__cuda"}) ? weak : local).push_back(name);
-    has_runtime = true;
-  }
+  // objcopy refuses an empty list, so the weak names begin with one that no symbol has.
+  SymbolsToSeal symbols{.made_weak = {std::string(cuda::image_prefix)}};
+  seal_registration(symbols);
+  seal_device_runtime(symbols, reader.inputs(), seal.device_runtime);
+  seal_modules(symbols, reader.inputs(), selection);
+  seal_static_runtime(symbols, static_runtime);
 
   const std::string objcopy = reader.context().probes.path_of_tool("objcopy");
   if (objcopy.empty()) throw Error("--gpu-seal needs objcopy, which is not on PATH", {"install binutils"});
-  Workspace& workspace = reader.context().workspace;
-  Seal seal{{}, device_runtime, workspace.path("sealed.o")};
-  seal.job.files.texts = {{workspace.path("local.txt"), join(local, "\n") + "\n"},
-                          {workspace.path("weak.txt"), join(weak, "\n") + "\n"}};
-  seal.job.steps = {
-      {"sealing", Command::of(objcopy, {"--wildcard", "--localize-symbols=" + workspace.path("local.txt"),
-                                        "--weaken-symbols=" + workspace.path("weak.txt"),
-                                        absolute_path(inputs.output()), seal.sealed})}};
-  seal.marks.sections.push_back({std::string(cuda::seal_section), {cuda::seal_version}, 0});
-  if (has_runtime) mark_runtime(seal.marks, toolkit.version.major);
+  seal.sealed = reader.context().workspace.path("sealed.o");
+  seal.job = job_for_objcopy(reader, objcopy, symbols, seal.sealed);
+
+  seal.marks.add_section(
+      {.name = std::string(cuda::seal_section), .pieces = {cuda::seal_version}, .flags = 0});
+  if (!static_runtime.empty()) mark_runtime(seal, toolkit.version.major);
   return seal;
 }
 

@@ -1,6 +1,14 @@
-// The device link. Plain `nvcc -dlink` turns the image into assembler text and compiles it with the stub,
-// which is nine tenths of a large link. We ask nvcc for the image alone and write it into an object as it is,
-// beside a stub of our own.
+// Plans one device link: the commands that link the modules, the two objects that go on the host's line, and
+// the key under which the cache keeps the result. run/device_link.cpp carries it out.
+//
+// Plain `nvcc -dlink` turns the image into assembler text and compiles it with the stub, which is nine tenths
+// of a large link. We ask nvcc for the image alone and write it into an object as it is, beside a stub of our
+// own. A link of a.o and b.o for sm_80 and sm_90 has these files in its folder:
+//
+//     module1.o, module2.o          the device code of a.o and of b.o, which nvlink reads
+//     sm_80.fatbin, sm_90.fatbin    the image that each step writes
+//     sm_80.list, sm_90.list        the modules that each step took
+//     image.o, stub.o               the two images joined into one, and the stub that registers it
 #pragma once
 
 #include "gpu_ld/device/existing_links.hpp"
@@ -13,37 +21,50 @@ namespace gpu_ld {
 struct DeviceLink {
   std::string folder;
   Architectures targets;
-  Job job;                    // It has a step for each target.
-  std::vector<Step> packing;  // As in `Nvlink`.
-  // What runs if LTO fails, as it may for a mix of flags, and the modules have machine code too.
+
+  // ---- What runs ----
+
+  Job job;                    // The job has a step for each target, unless `why_plain` is set.
+  std::vector<Step> packing;  // See `Nvlink::packing`.
+  // These steps run if LTO fails, as it may for a mix of flags. There are none unless the modules have
+  // machine code too.
   std::vector<Step> steps_without_lto;
-  std::string why_plain;  // If set, the one step is plain `nvcc -dlink`, which makes the stub's object too.
+  // If our stub does not fit the toolkit, this says why. The one step is then plain `nvcc -dlink`, which
+  // makes the stub's object too.
+  std::string why_plain;
+  // This is set if the image comes from a device link on the line. There are then no steps.
+  Bytes given_image;
 
-  Strings images;        // What each nvlink writes: its image,
-  Strings module_lists;  // and the modules that it took.
-  Strings linked_ids;
+  // ---- What is written ----
+
+  Strings images;        // Each step writes its image to one of these paths.
+  Strings module_lists;  // Each step lists the modules that it took in one of these files.
+  Strings linked_ids;    // These are the modules that nvlink is given, in the order of `job.stand_ins`.
   Stub stub;
-  std::string image_object;
-  Bytes given_image;  // Set if the image is already linked. There are then no steps.
+  std::string image_object;  // This is the path of the object that holds the joined images.
 
-  // The digest of all that can change the result, and of no path or time stamp.
+  // ---- The cache ----
+
+  // The key is a digest of all that can change the result, and of no path or time stamp. It is empty if the
+  // link is not cached.
   std::string key;
-  std::string tools;         // The part of it that stands for the toolkit.
-  std::string why_uncached;  // If there is no key.
+  std::string tools;         // This stands for the toolkit's programs in the key.
+  std::string why_uncached;  // This says why a link that has steps has no key.
 };
 
-// Its files go in `folder`. `prunes` is as in `NvlinkRequest`.
+// The link's files go in `folder`. If `prunes` is set, nvlink may drop kernels; see pruning.hpp.
 DeviceLink plan_device_link(const InputReader& reader, const Toolkit& toolkit, const Modules& modules,
                             const Architectures& targets, const LinkOptions& options, bool prunes,
                             const std::string& folder);
 
-// Puts the image of a device link that is already done behind a stub of ours. It runs no tool.
+// Puts the image of a device link that is already done behind a stub of ours. No tool runs for that.
 DeviceLink plan_new_stub(const ExistingLink& existing, const std::string& folder);
 
-// The link's `key`, for these objects in place of those that nvlink is to get.
+// Returns the key that the link would have if nvlink read these objects.
 std::string key_of(const DeviceLink& link, std::span<const std::pair<std::string, elf::NewObject>> objects);
 
-// The same for the image of one target, for which code that only others can use does not count.
+// Returns the key of the image for `link.targets[target]`. It leaves out the code that only other targets can
+// use, so the image for sm_80 is still found in the cache after the modules have gained sm_90.
 std::string key_of_target(const DeviceLink& link, std::size_t target);
 
 }  // namespace gpu_ld

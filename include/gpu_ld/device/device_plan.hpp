@@ -1,6 +1,14 @@
-// What becomes of the selected modules: each is covered by a device link that is already there, or by one of
-// ours. We make one for the modules of each that is replaced, and one for all the others. With
-// code from shared libraries there is only one.
+// Decides which device link covers each selected module. Most lines bring no device link of their own, and we
+// then make one for all the modules. Otherwise:
+//
+//   - A device link on the line that is kept goes on covering its modules.
+//   - One that is replaced gets a link of ours for the same modules, if those can stay apart from the rest.
+//   - All other modules share one link of ours.
+//
+// Take `main.o a.o a_dlink.o b.o b_dlink.o`, where each .o file but the two device links has a module. If
+// a_dlink.o is kept and b_dlink.o is stale, we make two device links: one for main.o and one for b.o.
+//
+// A link that takes device code from shared libraries always has a single device link, which is ours.
 #pragma once
 
 #include "gpu_ld/device/device_link.hpp"
@@ -11,23 +19,25 @@
 
 namespace gpu_ld {
 
-// What the object from `gpu-ld -dlink` says of itself.
+// `gpu-ld -dlink` leaves this in its object, so that a later link can judge that object and make it again.
 struct DeviceLinkRecord {
-  std::string digest;
-  std::string options;
+  std::string digest;   // This becomes the contents of `cuda::digest_section`.
+  std::string options;  // This becomes the contents of `cuda::options_section`.
 };
 
 struct DevicePlan {
   std::vector<ExistingLink> existing_links;
-  Targets targets;  // Of all the links together.
-  std::vector<DeviceLink> links;
+  std::vector<DeviceLink> links;  // These are the device links that we make.
+  Targets targets;                // These are the targets of all the output's images together.
   std::vector<Message> warnings;
-  bool hides_needs =
-      false;  // One of `links` has LTO code, so only running it tells whether it lacks something.
-  // Whether an image may lack kernels that nothing in the link launches, though the output exports them, as
-  // nvcc's would.
+  // Whether one of `links` has a module with only LTO code. We cannot read what such code needs, so only
+  // running the link tells whether it lacks something.
+  bool hides_needs = false;
+  // Whether an image may lack kernels that the output exports but that nothing in the link launches. An image
+  // from nvcc lacks those too.
   bool drops_exported_kernels = false;
-  std::shared_ptr<const DeviceLinkRecord> record;  // For -dlink. Sections refer to its bytes.
+  // This is set for -dlink. It is on the heap because sections of the host link's job refer to its bytes.
+  std::shared_ptr<const DeviceLinkRecord> record;
 };
 
 DevicePlan plan_device_code(const InputReader& reader, const Selection& selection,

@@ -1,4 +1,5 @@
-// What a stub has to know and to record when its image has code of other files, or is offered to them.
+// Tells a stub about device code that is shared between files: what its image takes from shared libraries,
+// and what it offers to the files that are linked against it. sharing/sharing.hpp explains the subject.
 #pragma once
 
 #include "gpu_ld/device/device_link.hpp"
@@ -6,8 +7,9 @@
 
 namespace gpu_ld {
 
-// `own` are the link's modules that are in the output. If it `yields`, another file can join the image.
-void equip_for_sharing(DeviceLink& link, const Inputs& inputs, const Modules& own, const Sharing& sharing,
-                       bool yields);
+// `own` are those of the link's modules that will be in the output. It throws if the link takes code from a
+// shared library but cannot have our stub.
+void add_sharing_to_stub(DeviceLink& link, const Inputs& inputs, const Modules& own, const Sharing& sharing,
+                         Joinable joinable);
 
 }  // namespace gpu_ld

@@ -1,119 +1,167 @@
 #include "gpu_ld/check/kernels.hpp"
 
+#include <set>
+
+#include "gpu_ld/support/hash.hpp"
 #include "gpu_ld/support/paths.hpp"
 
 namespace gpu_ld {
 namespace {
 
-// A class's constructors and destructors come in forms that differ by a digit, and often share their code.
-bool are_forms_of_one_function(std::string_view a, std::string_view b) {
-  const auto [digit, other] = std::ranges::mismatch(a, b);
-  return a.size() == b.size() && digit != a.begin() && digit != a.end() && is_digit(*digit) &&
-         is_one_of(digit[-1], {'C', 'D'}) && std::equal(digit + 1, a.end(), other + 1);
+// Returns the kernels that the modules of a linked file define, other than cudadevrt's. It reads each module
+// for one `target` only, if it can. What differs for the other targets shows in the images.
+device_code::Names kernels_of_modules(const cuda::Content& linked, Architecture target) {
+  device_code::Names kernels;
+  for (const cuda::Module& module : linked.closed_modules) {
+    const fatbin::Entry* entry = module.code.best_for(target);
+    device_code::Symbols symbols =
+        entry != nullptr ? device_code::symbols_of(*entry) : device_code::symbols_of(module.code);
+    // In a file that has lost its ids, cudadevrt is known by a symbol that it defines.
+    const bool is_device_runtime =
+        module.is_device_runtime() || symbols.defined.contains("__CNPRT_VERSION_NUMBER__");
+    if (!is_device_runtime) kernels.merge(symbols.kernels);
+  }
+  return kernels;
 }
 
-// The names of the functions that share an address, by that address.
-std::map<std::uint64_t, std::vector<std::string_view>> aliases_in(const elf::SymbolTable& symbols) {
-  std::map<std::uint64_t, std::vector<std::string_view>> aliases;
-  const auto functions = symbols.functions();
-  for (std::size_t i = 1; i < functions.size(); ++i) {
-    if (functions[i - 1].first != functions[i].first) continue;
-    const std::string_view first = symbols[functions[i - 1].second].name;
-    const std::string_view second = symbols[functions[i].second].name;
-    if (are_forms_of_one_function(first, second)) continue;
-    std::vector<std::string_view>& names = aliases[functions[i].first];
-    if (names.empty()) names.push_back(first);
-    names.push_back(second);
+// A remembered answer is text, with a line "KERNEL TARGET" for each missing kernel. It starts with an empty
+// line, because an empty answer would not be stored.
+std::string encode_missing_kernels(const std::vector<Gap>& missing) {
+  std::string text = "\n";
+  for (const auto& [kernel, target] : missing) text += fmt::format("{} {}\n", kernel, target);
+  return text;
+}
+
+std::vector<Gap> decode_missing_kernels(const std::string& text) {
+  std::vector<Gap> missing;
+  for (const std::string& line : split(text, "\n")) {
+    const std::size_t space = line.find(' ');
+    missing.push_back({.kernel = line.substr(0, space), .target = line.substr(space + 1)});
   }
-  return aliases;
+  return missing;
+}
+
+std::string digest_of_linked_code(const cuda::Content& linked) {
+  Hasher hasher;
+  for (const fatbin::Fatbin& image : linked.images) hasher.field(image.bytes);
+  for (const cuda::Module& module : linked.closed_modules) hasher.field(module.code.bytes);
+  return hasher.digest();
+}
+
+// The search decompresses all the device code, so a link with the same code takes the earlier answer.
+std::vector<Gap> recall_missing_kernels(const elf::File& file, const Expectations& expected) {
+  if (expected.answers == nullptr) return find_gaps(cuda::read(file));
+  std::string key = expected.key;
+  if (key.empty()) {
+    const cuda::Content linked = cuda::read(file);
+    if (linked.images.empty()) return {};
+    key = digest_of_linked_code(linked);
+  }
+  const auto search = [&] { return encode_missing_kernels(find_gaps(cuda::read(file))); };
+  return decode_missing_kernels(expected.answers->recall({"gaps", key}, search));
+}
+
+// Returns those of the `missing` kernels that can be launched. That is so if the file exports the kernel's
+// host function, if an input refers to that function, or if nvcc has recorded that host code uses the kernel.
+std::vector<Gap> launchable_among(const std::vector<Gap>& missing, const elf::File& file,
+                                  const Expectations& expected) {
+  const Strings used = expected.used_by_host ? expected.used_by_host() : cuda::read(file).used_by_host();
+  std::set<std::string_view> exported;
+  if (!expected.may_export_dropped_kernels) exported = names_exported_by(file);
+
+  const auto can_be_launched = [&](const std::string& kernel) {
+    if (exported.contains(kernel)) return true;
+    if (expected.is_named && expected.is_named(kernel)) return true;
+    return is_used_by_host(kernel, used);
+  };
+  std::vector<Gap> launchable;
+  for (const Gap& candidate : missing) {
+    if (can_be_launched(candidate.kernel)) launchable.push_back(candidate);
+  }
+  return launchable;
+}
+
+Message launch_will_fail(const std::string& path, const std::vector<Gap>& missing,
+                         const Expectations& expected) {
+  Strings names;
+  bool differs_by_target = false;
+  for (const auto& [kernel, target] : missing) {
+    std::string name = device_code::readable_name(kernel);
+    if (!target.empty()) {
+      name += " (on " + target + ")";
+      differs_by_target = true;
+    }
+    names.push_back(std::move(name));
+  }
+
+  Strings cures;
+  // Only a link can ask its inputs. Under `--gpu-inspect`, another tool may have linked the file.
+  const bool is_our_link = expected.is_named != nullptr;
+  if (is_our_link) {
+    cures.emplace_back(
+        "drop any option that has nvlink leave kernels out, and any device link that was made with one");
+  } else {
+    cures.emplace_back("link it with gpu-ld, which checks every module against every target");
+  }
+  if (differs_by_target) {
+    cures.emplace_back(
+        "if an #if on __CUDA_ARCH__ stands around the kernel, move it inside the kernel's body");
+  }
+  return refusal(
+      fmt::format("{} launches or exports {}, which its linked image lacks, so the launch will fail", path,
+                  listing(names)),
+      cures);
 }
 
 }  // namespace
 
 std::vector<Gap> find_gaps(std::span<const fatbin::Fatbin> images, device_code::Names kernels) {
-  std::vector<Gap> gaps;
+  std::vector<Gap> missing;
   for (const fatbin::Fatbin& image : images) {
-    std::vector<device_code::Names> by_target;
-    device_code::Names in_image;
+    // An image has one entry for each target.
+    std::vector<device_code::Names> kernels_by_entry;
+    device_code::Names kernels_of_image;
     for (const fatbin::Entry& entry : image.entries) {
-      const device_code::Names& names = by_target.emplace_back(device_code::symbols_of(entry).kernels);
-      in_image.insert(names.begin(), names.end());
+      kernels_by_entry.push_back(device_code::symbols_of(entry).kernels);
+      kernels_of_image.insert(kernels_by_entry.back().begin(), kernels_by_entry.back().end());
     }
-    for (const std::string& kernel : in_image) {
+    for (const std::string& kernel : kernels_of_image) {
       kernels.erase(kernel);
-      for (std::size_t i = 0; i < by_target.size(); ++i) {
-        if (!by_target[i].contains(kernel)) gaps.push_back({kernel, image.entries[i].name()});
+      for (std::size_t i = 0; i < image.entries.size(); ++i) {
+        if (!kernels_by_entry[i].contains(kernel))
+          missing.push_back({.kernel = kernel, .target = image.entries[i].name()});
       }
     }
   }
-  for (const std::string& kernel : kernels) gaps.push_back({kernel});
-  return gaps;
+  // The kernels that are left are in no image.
+  for (const std::string& kernel : kernels) missing.push_back({.kernel = kernel});
+  return missing;
 }
 
 std::vector<Gap> find_gaps(const cuda::Content& linked) {
-  // With no machine code at all, the driver links the modules as it loads them.
+  // If there is no machine code at all, the driver links the modules as it loads them.
   if (linked.images.empty() || linked.images.front().entries.empty()) return {};
-  device_code::Names kernels;
-  for (const cuda::Module& module : linked.closed_modules) {
-    // One architecture tells which kernels a module has, and the images tell how the others differ.
-    const fatbin::Entry* entry = module.code.best_for(linked.images.front().entries.front().architecture);
-    device_code::Symbols symbols =
-        entry != nullptr ? device_code::symbols_of(*entry) : device_code::symbols_of(module.code);
-    // Where the ids are gone, cudadevrt is known by what it defines.
-    if (!module.is_device_runtime() && !symbols.defined.contains("__CNPRT_VERSION_NUMBER__"))
-      kernels.merge(symbols.kernels);
-  }
-  return find_gaps(linked.images, std::move(kernels));
+  const Architecture first_target = linked.images.front().entries.front().architecture;
+  return find_gaps(linked.images, kernels_of_modules(linked, first_target));
 }
 
 bool is_used_by_host(const std::string& name, const Strings& patterns) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    return name.starts_with(std::string_view(pattern).substr(0, pattern.find('*'))) && matches(pattern, name);
-  });
+  for (const std::string& pattern : patterns) {
+    // The text before the first `*` rules out most names, and is cheaper to compare than the pattern.
+    const std::string_view prefix = std::string_view(pattern).substr(0, pattern.find('*'));
+    if (name.starts_with(prefix) && matches(pattern, name)) return true;
+  }
+  return false;
 }
 
-std::set<std::string_view> kernels_among(const elf::File& linked, std::span<const std::string_view> symbols) {
-  const std::vector<std::string_view> likely = cuda::possibly_registered(linked, symbols);
-  if (likely.empty()) return {};
-  const cuda::Content content = cuda::read(linked);
-  std::set<std::string> kernels;
-  for (const auto* list : {&content.images, &content.whole_programs}) {
-    for (const fatbin::Fatbin& code : *list) {
-      for (const std::string& kernel : device_code::symbols_of(code).kernels)
-        kernels.insert(device_code::readable_name(kernel));
-    }
-  }
-  std::set<std::string_view> found;
-  for (const std::string_view symbol : likely) {
-    if (kernels.contains(demangle(symbol))) found.insert(symbol);
-  }
-  return found;
-}
-
-std::optional<Message> check_addresses(const std::string& path, const elf::File& linked) {
-  const elf::SymbolTable all = linked.symbols();
-  auto aliases = aliases_in(all.size() != 0 ? all : linked.symbols(SHT_DYNSYM));
-  // Narrows each group to what `pick` keeps, and drops those with less than two left.
-  const auto narrow = [&](const auto& pick) {
-    std::vector<std::string_view> names;
-    for (const auto& [address, group] : aliases) append(names, group);
-    const auto picked = pick(linked, names);
-    const std::set<std::string_view> kept(picked.begin(), picked.end());
-    for (auto& [address, group] : aliases)
-      std::erase_if(group, [&](std::string_view name) { return !kept.contains(name); });
-    std::erase_if(aliases, [](const auto& entry) { return entry.second.size() < 2; });
-  };
-  narrow(cuda::possibly_registered);
-  narrow(kernels_among);
-  if (aliases.empty()) return std::nullopt;
-  Strings names;
-  for (const std::string_view name : aliases.begin()->second) names.push_back(demangle(name));
-  std::ranges::sort(names);
-  return refusal(
-      fmt::format("in {} the kernels {} have one host address, so one would run in place of the other", path,
-                  listing(names)),
-      {"the linker has folded their host functions into one; link with -Wl,--icf=safe in place of "
-       "--icf=all"});
+std::vector<Message> check_kernels(const std::string& path, const elf::File& file,
+                                   const Expectations& expected) {
+  if (expected.has_no_gaps) return {};
+  const std::vector<Gap> missing = recall_missing_kernels(file, expected);
+  if (missing.empty()) return {};
+  const std::vector<Gap> launchable = launchable_among(missing, file, expected);
+  if (launchable.empty()) return {};
+  return {launch_will_fail(path, launchable, expected)};
 }
 
 }  // namespace gpu_ld

@@ -1,153 +1,209 @@
 #include "gpu_ld/check/runtimes.hpp"
 
-#include <array>
+#include <map>
+#include <set>
 #include <unordered_map>
 
-#include "gpu_ld/check/kernels.hpp"
+#include "gpu_ld/check/host_functions.hpp"
+#include "gpu_ld/formats/cuda_object.hpp"
 
 namespace gpu_ld {
 namespace {
 
-struct Party {
+// The output, or a library that may launch or hold a kernel.
+struct RuntimeUser {
   std::string name;
   elf::File file;
-  std::string_view shared_runtime = {};  // "libcudart.so.13"
+  // This is the shared runtime that the file names, such as "libcudart.so.13". A file may call the shared
+  // runtime without naming it.
+  std::string_view shared_runtime = {};
+
+  // `read_dynamic_symbols` fills in these two.
   std::vector<elf::Symbol> symbols = {};
   bool calls_shared_runtime = false;
 
-  bool holds_kernels() const { return file.find_section(".nvFatBinSegment").has_value(); }
+  bool holds_kernels() const { return registers_device_code(file); }
 
   bool can_launch() const {
     return calls_shared_runtime || holds_kernels() || cuda::has_static_runtime(file);
   }
-  bool shares_runtime_with(const Party& other) const {
-    return calls_shared_runtime && other.calls_shared_runtime &&
-           (shared_runtime == other.shared_runtime || shared_runtime.empty() || other.shared_runtime.empty());
+
+  bool shares_runtime_with(const RuntimeUser& other) const {
+    if (!calls_shared_runtime || !other.calls_shared_runtime) return false;
+    // A file that names no runtime gets whichever one is loaded.
+    if (shared_runtime.empty() || other.shared_runtime.empty()) return true;
+    return shared_runtime == other.shared_runtime;
   }
 };
 
-// A library with neither kernels nor the shared runtime is passed over, to spare reading its symbols.
-std::vector<Party> parties_among(std::span<const LinkedFile> files) {
-  std::vector<Party> parties;
-  for (const auto& [name, bytes] : files) {
-    Party party{name, elf::File(bytes)};
-    for (const std::string_view needed : party.file.dynamic_strings(DT_NEEDED)) {
-      if (needed.starts_with("libcudart.so")) party.shared_runtime = needed;
+// Returns the output, and then the libraries that hold kernels or name the shared runtime. The others are
+// passed over, to spare reading their symbols.
+std::vector<RuntimeUser> runtime_users_among(std::span<const LinkedFile> files) {
+  std::vector<RuntimeUser> users;
+  for (const LinkedFile& linked : files) {
+    RuntimeUser user{.name = linked.name, .file = elf::File(linked.bytes)};
+    for (const std::string_view needed : user.file.dynamic_strings(DT_NEEDED)) {
+      if (needed.starts_with("libcudart.so")) user.shared_runtime = needed;
     }
-    if (parties.empty() || party.holds_kernels() || !party.shared_runtime.empty())
-      parties.push_back(std::move(party));
+    const bool is_output = users.empty();
+    if (is_output || user.holds_kernels() || !user.shared_runtime.empty()) users.push_back(std::move(user));
   }
-  // What goes wrong between two libraries is theirs, so nothing is to be found if all use the output's
-  // runtime.
-  const std::string_view ours = parties.front().shared_runtime;
-  const auto uses_ours = [&](const Party& party) { return !ours.empty() && party.shared_runtime == ours; };
-  if (parties.size() < 2 || std::ranges::all_of(parties, uses_ours) || !parties.front().can_launch())
-    return {};
-  for (Party& party : parties) {
-    party.symbols = party.file.symbols(SHT_DYNSYM).all();
-    party.calls_shared_runtime = std::ranges::any_of(party.symbols, [](const elf::Symbol& symbol) {
-      return !symbol.is_defined() && starts_with_any(symbol.name, {"__cudaRegisterFatBinary", "__cudaPush",
-                                                                   "cudaLaunch", "cudaGraph"});
-    });
-  }
-  return parties;
+  return users;
 }
 
-// To be sure of a kernel takes unpacking all of its file's device code. A C function's name is often in a
-// string too, as that of __func__ is, so it counts only with the function that nvcc makes beside a kernel's.
-std::vector<std::string_view> kernels_of(const Party& holder, std::vector<std::string_view> symbols) {
-  std::erase_if(symbols, [&](std::string_view symbol) {
-    return !symbol.starts_with("_Z") &&
-           !cuda::has_launch_stub(holder.file.symbols(SHT_DYNSYM).names(), symbol) &&
-           !cuda::has_launch_stub(holder.file.symbols().names(), symbol);
-  });
-  const std::set<std::string_view> kernels = kernels_among(holder.file, symbols);
-  return {kernels.begin(), kernels.end()};
+// This is a quick test that reads no symbols. It rules out most links.
+bool may_lose_a_launch(const std::vector<RuntimeUser>& users) {
+  if (users.size() < 2) return false;
+  const RuntimeUser& output = users.front();
+  const auto names_same_runtime = [&](const RuntimeUser& user) {
+    return user.shared_runtime == output.shared_runtime;
+  };
+  if (!output.shared_runtime.empty() && std::ranges::all_of(users, names_same_runtime)) return false;
+  return output.can_launch();
 }
 
-std::string in_words(const std::vector<std::string_view>& kernels) {
+// Whether the symbol is a function that registers or launches kernels, and is left for the loader to find.
+bool is_import_from_runtime(const elf::Symbol& symbol) {
+  return !symbol.is_defined() &&
+         starts_with_any(symbol.name, {"__cudaRegisterFatBinary", "__cudaPush", "cudaLaunch", "cudaGraph"});
+}
+
+void read_dynamic_symbols(RuntimeUser& user) {
+  user.symbols = user.file.symbols(SHT_DYNSYM).all();
+  user.calls_shared_runtime = std::ranges::any_of(user.symbols, is_import_from_runtime);
+}
+
+// For each name that the output defines or needs, this has the first file that defines a function of that
+// name, which is the one that the loader takes. It has null if no file does.
+using Suppliers = std::unordered_map<std::string_view, const RuntimeUser*>;
+
+Suppliers find_suppliers(const std::vector<RuntimeUser>& users) {
+  Suppliers suppliers;
+  for (const elf::Symbol& symbol : users.front().symbols) suppliers[symbol.name] = nullptr;
+  for (const RuntimeUser& user : users) {
+    for (const elf::Symbol& symbol : user.symbols) {
+      if (!symbol.is_defined() || symbol.type != STT_FUNC) continue;
+      const auto entry = suppliers.find(symbol.name);
+      if (entry != suppliers.end() && entry->second == nullptr) entry->second = &user;
+    }
+  }
+  return suppliers;
+}
+
+// The functions that the loader finds for one file, the caller, in another, the supplier.
+struct SuppliedFunctions {
+  std::vector<std::string_view> imported;         // The caller does not define these.
+  std::vector<std::string_view> defined_by_both;  // The caller defines these too, but comes later.
+};
+
+// Returns what `caller` gets from each file that has another runtime. Pairs of two libraries are left out.
+std::map<const RuntimeUser*, SuppliedFunctions> functions_from_other_runtimes(const RuntimeUser& caller,
+                                                                              const RuntimeUser& output,
+                                                                              const Suppliers& suppliers) {
+  std::map<const RuntimeUser*, SuppliedFunctions> by_supplier;
+  for (const elf::Symbol& symbol : caller.symbols) {
+    const auto entry = suppliers.find(symbol.name);
+    if (entry == suppliers.end() || entry->second == nullptr) continue;
+    const RuntimeUser* supplier = entry->second;
+    if (supplier == &caller || caller.shares_runtime_with(*supplier)) continue;
+    const bool involves_output = &caller == &output || supplier == &output;
+    if (!involves_output) continue;
+    if (symbol.is_defined()) {
+      by_supplier[supplier].defined_by_both.push_back(symbol.name);
+    } else {
+      by_supplier[supplier].imported.push_back(symbol.name);
+    }
+  }
+  return by_supplier;
+}
+
+// Returns those of `functions` that are kernels of `supplier`.
+//
+// `kernels_among` decompresses all the file's device code as soon as one of the names is also a string in the
+// file. A C function's name often is, through __func__ for one. So such a name is passed on only if the file
+// has the `__device_stub_` function that nvcc makes beside a kernel's host function.
+std::set<std::string_view> kernels_of(const RuntimeUser& supplier, std::vector<std::string_view> functions) {
+  const auto cannot_be_kernel = [&](std::string_view name) {
+    const bool is_mangled = name.starts_with("_Z");
+    return !is_mangled && !cuda::has_launch_stub(supplier.file.symbols(SHT_DYNSYM).names(), name) &&
+           !cuda::has_launch_stub(supplier.file.symbols().names(), name);
+  };
+  std::erase_if(functions, cannot_be_kernel);
+  return kernels_among(supplier.file, functions);
+}
+
+std::string list_kernels(const std::set<std::string_view>& kernels) {
+  constexpr std::size_t most_listed = 3;
   Strings names;
   for (const std::string_view kernel : kernels) names.push_back(demangle(kernel));
-  return listing(names, 3);
+  return listing(names, most_listed);
 }
 
-// Whether a function that two files share could be the one that launches their kernel. The kernels, their
-// stubs, and the inline functions of CUDA's and C++'s headers cannot.
-bool shares_a_launcher(const Party& holder, const std::vector<std::string_view>& shared) {
-  const std::set<std::string_view> kernels = kernels_among(holder.file, shared);
-  return std::ranges::any_of(shared, [&](std::string_view symbol) {
-    return !kernels.contains(symbol) && !contains_any(symbol, {"__device_stub_", "cudaLaunchKernel"}) &&
-           !starts_with_any(symbol, {"_ZN4dim3", "_ZSt", "_ZNSt", "_ZNKSt"});
-  });
+// Whether one of the `functions` could be the user's code that launches a kernel. That rules out the kernels
+// themselves, the helpers that nvcc makes for them, and the inline functions of CUDA's and C++'s headers.
+bool may_include_launcher(const RuntimeUser& supplier, const std::vector<std::string_view>& functions) {
+  const std::set<std::string_view> kernels = kernels_among(supplier.file, functions);
+  for (const std::string_view name : functions) {
+    const bool is_launch_helper = contains_any(name, {"__device_stub_", "cudaLaunchKernel"});
+    const bool is_of_dim3_or_std = starts_with_any(name, {"_ZN4dim3", "_ZSt", "_ZNSt", "_ZNKSt"});
+    if (!kernels.contains(name) && !is_launch_helper && !is_of_dim3_or_std) return true;
+  }
+  return false;
 }
 
-// What the loader gives one file from another, which has a different runtime.
-struct Functions {
-  std::vector<std::string_view> imported;
-  std::vector<std::string_view> in_both;
-};
+std::string how_to_share_runtime(const RuntimeUser& caller, const RuntimeUser& supplier) {
+  return fmt::format("link both {} and {} with --gpu-cudart=shared, and with the same major version of CUDA",
+                     supplier.name, caller.name);
+}
 
-std::vector<Message> check_pair(const Party& user, const Party& holder, Functions functions) {
-  std::vector<Message> findings;
-  const std::string cure =
-      fmt::format("link both {} and {} with --gpu-cudart=shared, and with the same major version of CUDA",
-                  holder.name, user.name);
-  if (const auto kernels = kernels_of(holder, functions.imported); !kernels.empty()) {
-    findings.push_back(refusal(
-        fmt::format("{} launches {} of {}, but each has a CUDA runtime of its own, so nothing would run",
-                    user.name, in_words(kernels), holder.name),
-        {cure, fmt::format("or launch it from a host function inside {}", holder.name)}));
-  }
+std::vector<Message> check_imported_kernels(const RuntimeUser& caller, const RuntimeUser& supplier,
+                                            const std::vector<std::string_view>& imported) {
+  const std::set<std::string_view> kernels = kernels_of(supplier, imported);
+  if (kernels.empty()) return {};
+  return {refusal(
+      fmt::format("{} launches {} of {}, but each has a CUDA runtime of its own, so nothing would run",
+                  caller.name, list_kernels(kernels), supplier.name),
+      {how_to_share_runtime(caller, supplier),
+       fmt::format("or launch it from a host function inside {}", supplier.name)})};
+}
 
-  // A file's own definition gives way only if the loader is asked for it. That is slow to read, and so comes
-  // second.
-  if (kernels_of(holder, functions.in_both).empty()) return findings;
-  const std::set<std::string_view> looked_up = user.file.relocated_names();
-  std::erase_if(functions.in_both, [&](std::string_view name) { return !looked_up.contains(name); });
-  if (const auto kernels = kernels_of(holder, functions.in_both); !kernels.empty()) {
-    // If the function that launches it is taken from the other file too, all is well.
-    const bool is_certain = !shares_a_launcher(holder, functions.in_both);
-    findings.push_back({.text = fmt::format("{} and {} both export {}, and each has a CUDA runtime of its "
-                                            "own, so launches from {} {} be lost",
-                                            holder.name, user.name, in_words(kernels), user.name,
-                                            is_certain ? "would" : "may"),
-                        .notes = {fmt::format("link {} with -Wl,-Bsymbolic", user.name), "or " + cure},
-                        .is_refusal = is_certain});
-  }
-  return findings;
+std::vector<Message> check_interposed_kernels(const RuntimeUser& caller, const RuntimeUser& supplier,
+                                              std::vector<std::string_view> defined_by_both) {
+  // The caller's own definition is overridden only if the caller asks the loader for that name. Its
+  // relocations tell, but they are slow to read, so that waits until a kernel is known to be at stake.
+  if (kernels_of(supplier, defined_by_both).empty()) return {};
+  const std::set<std::string_view> looked_up = caller.file.relocated_names();
+  std::vector<std::string_view> interposed = std::move(defined_by_both);
+  std::erase_if(interposed, [&](std::string_view name) { return !looked_up.contains(name); });
+  const std::set<std::string_view> kernels = kernels_of(supplier, interposed);
+  if (kernels.empty()) return {};
+
+  // If the function that launches the kernel comes from the supplier too, the launch stays in one runtime.
+  const bool is_certain = !may_include_launcher(supplier, interposed);
+  return {Message{.text = fmt::format("{} and {} both export {}, and each has a CUDA runtime of its "
+                                      "own, so launches from {} {} be lost",
+                                      supplier.name, caller.name, list_kernels(kernels), caller.name,
+                                      is_certain ? "would" : "may"),
+                  .notes = {fmt::format("link {} with -Wl,-Bsymbolic", caller.name),
+                            "or " + how_to_share_runtime(caller, supplier)},
+                  .is_refusal = is_certain}};
 }
 
 }  // namespace
 
 std::vector<Message> check_runtimes(std::span<const LinkedFile> files) {
-  const std::vector<Party> parties = parties_among(files);
-  if (parties.empty()) return {};
-  const Party& output = parties.front();
-  // For each name that the output defines or needs, the file whose function the loader takes.
-  std::unordered_map<std::string_view, const Party*> supplier;
-  for (const elf::Symbol& symbol : output.symbols) supplier[symbol.name] = nullptr;
-  for (const Party& party : parties) {
-    for (const elf::Symbol& symbol : party.symbols) {
-      if (!symbol.is_defined() || symbol.type != STT_FUNC) continue;
-      if (const auto known = supplier.find(symbol.name); known != supplier.end() && known->second == nullptr)
-        known->second = &party;
-    }
-  }
+  std::vector<RuntimeUser> users = runtime_users_among(files);
+  if (!may_lose_a_launch(users)) return {};
+  for (RuntimeUser& user : users) read_dynamic_symbols(user);
+  const RuntimeUser& output = users.front();
+  const Suppliers suppliers = find_suppliers(users);
 
   std::vector<Message> findings;
-  for (const Party& user : parties) {
-    std::map<const Party*, Functions> by_holder;
-    for (const elf::Symbol& symbol : user.symbols) {
-      const auto from = supplier.find(symbol.name);
-      const Party* holder = from != supplier.end() ? from->second : nullptr;
-      if (holder == nullptr || holder == &user || user.shares_runtime_with(*holder)) continue;
-      if (&user != &output && holder != &output) continue;
-      Functions& functions = by_holder[holder];
-      (symbol.is_defined() ? functions.in_both : functions.imported).push_back(symbol.name);
-    }
-    for (const auto& [holder, functions] : by_holder) {
-      if (holder->holds_kernels() && user.can_launch())
-        append(findings, check_pair(user, *holder, functions));
+  for (const RuntimeUser& caller : users) {
+    for (const auto& [supplier, functions] : functions_from_other_runtimes(caller, output, suppliers)) {
+      if (!supplier->holds_kernels() || !caller.can_launch()) continue;
+      append(findings, check_imported_kernels(caller, *supplier, functions.imported));
+      append(findings, check_interposed_kernels(caller, *supplier, functions.defined_by_both));
     }
   }
   return findings;

@@ -1,35 +1,41 @@
-// Whether each kernel that host code can name has code, and code of its own.
+// Checks that each kernel which can be launched has code for every target.
 //
-// A program registers every kernel of its modules, with code or without, so a kernel that nvlink dropped
-// shows only when its launch fails with error 500. Dropping is right for a kernel that nothing can launch, so
-// each gap is weighed against the launches.
+// A program registers every kernel of its modules, whether the image has code for it or not. So a kernel that
+// nvlink has dropped shows only when its launch fails with error 500. But dropping is right for a kernel that
+// nothing can launch. The check therefore finds the missing kernels first, and then asks which of them host
+// code can launch. Say that the modules define fill, sum, scan and idle:
 //
-// The runtime knows a kernel by the address of a host function. Those functions all look alike, so a linker
-// that folds identical code gives two kernels one address, and one of them then runs for both.
+//     Kernel   In the image for   Host code      Result
+//     fill     sm_80 and sm_90    launches it    All is well.
+//     sum      sm_90              launches it    It is missing on sm_80, which is an error.
+//     scan     no target          launches it    It is missing, which is an error.
+//     idle     no target          ignores it     It is missing, which does no harm.
 #pragma once
 
+#include "gpu_ld/check/expectations.hpp"
 #include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/device_code.hpp"
 
 namespace gpu_ld {
 
+// A kernel that has no code, for one target or for any.
 struct Gap {
   std::string kernel;
-  std::string target = {};  // Empty if no image has the kernel for any target.
+  std::string target = {};  // This is a name such as "sm_80". It is empty if no image has the kernel at all.
 };
 
-// Where `images` lack code for one of `kernels`, or for one that they have for another target.
+// Returns each kernel that an image has for only some of its targets, once for each target that lacks it.
+// Then it returns those of `kernels` that no image has.
 std::vector<Gap> find_gaps(std::span<const fatbin::Fatbin> images, device_code::Names kernels);
 
-// The same for all the modules of a linked file.
+// Does the same for the images of a linked file and the kernels of all its modules.
 std::vector<Gap> find_gaps(const cuda::Content& linked);
 
-// `patterns` are as `cuda::Content::used_by_host` gives them.
+// Whether the kernel or variable `name` matches one of the `patterns` from `cuda::Content::used_by_host`.
 bool is_used_by_host(const std::string& name, const Strings& patterns);
 
-// Those of a linked file's host `symbols` that stand for kernels.
-std::set<std::string_view> kernels_among(const elf::File& linked, std::span<const std::string_view> symbols);
-
-std::optional<Message> check_addresses(const std::string& path, const elf::File& linked);
+// Returns one error that lists the missing kernels of `file` which can be launched, or nothing.
+std::vector<Message> check_kernels(const std::string& path, const elf::File& file,
+                                   const Expectations& expected);
 
 }  // namespace gpu_ld

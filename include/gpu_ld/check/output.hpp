@@ -1,33 +1,51 @@
-// What the linker made, read back. The plan is only a prediction: a linker may take a member that we did not
-// foresee, drop offloaded code or fold two kernels, and exit 0. Every link with CUDA code within reach ends
-// here, and so does `--gpu-inspect`, which has no plan and so expects nothing.
+// Reads back what the host linker has written, and says what would go wrong when it runs. The plan is only a
+// prediction: a linker may take a member that we did not foresee, drop offloaded code or fold two kernels
+// into one, and still exit with 0.
+//
+// `finish_output` in run/run.cpp calls `check_output` after a link that has CUDA code or could have taken
+// some. `--gpu-inspect` calls it for any linked file. These are the checks, in the order in which they run:
+//
+//        Header               It finds                                              That is
+//     1  registration.hpp     CUDA code that came in unforeseen, with no runtime    an error
+//                             a module that no stub registers                       an error
+//                             a stub that waits for a module which is not there     an error
+//     2  kernels.hpp          a kernel that can be launched, and has no code        an error
+//     3  host_functions.hpp   two kernels with one host address                     an error
+//     4  shared_code.hpp      a joined library that cannot reach the output's stub  an error
+//     5  runtimes.hpp         a launch of a kernel that another runtime holds       an error if it is sure to
+//                                                                                   fail, else a warning
+//     6  variables.hpp        a device variable of which a library has a copy too   a warning
+//     7  (output.cpp)         OpenACC or OpenMP code for the GPU that was left out  an error, with one
+//     exception
+//
+// Checks 2 and 3 run only if check 1 finds nothing. Checks 5 and 6 compare the output with its shared
+// libraries. They do not judge a fault between two libraries, which would be there without the output.
+//
+// The plan words the finding of check 7, in plan/other_compilers.cpp. It is only a warning if gcc itself made
+// no GPU code and the link has no CUDA runtime, since the loops then run on the host with the host's memory.
+//
+// A check prints nothing, and returns its findings. One that was made with `refusal` is an error, and any
+// other is a warning. The caller hands the list to `enforce` (support/error.hpp), which throws the first
+// error, so the link fails and its output is removed. If there is no error, or under --gpu-lenient, every
+// finding is printed as a warning. `--gpu-inspect` prints them all, and fails if one is an error.
+//
+// For example, the plan takes only a.o from libk.a, so the stub lists only the module a. The linker takes b.o
+// too, and since it is making a shared library, it leaves b's call to the stub undefined. Check 1 finds the
+// module b on no stub's list, asks `Expectations::file_of_module` which input that was, and returns the error
+// "the host linker took libk.a(b.o), which gpu-ld did not expect, ...". Checks 2 and 3 are skipped, the
+// others find nothing, and the link fails with that error.
+//
+// To add a check, write a function that returns its findings, call it in `check_output`, and give it a row in
+// the table above. If it needs a fact about the inputs, add a field to `Expectations`.
 #pragma once
 
-#include <functional>
-
-#include "gpu_ld/cache/answers.hpp"
+#include "gpu_ld/check/expectations.hpp"
 #include "gpu_ld/check/kernels.hpp"
-#include "gpu_ld/check/runtimes.hpp"
+#include "gpu_ld/check/linked_file.hpp"
 
 namespace gpu_ld {
 
-// What the inputs tell, and the output may not.
-struct Expectations {
-  bool may_await_device_link = false;
-  bool may_export_dropped_kernels = false;  // Else to export a kernel counts as launching it.
-  std::string unforeseen_sources = {};      // If the plan took no CUDA code: where some may yet come from.
-  std::optional<Message> if_not_offloaded = {};  // Set if the host compiler is to make GPU code in the link.
-  std::vector<LinkedFile> libraries = {};
-  std::function<std::string(std::string_view id)> file_of_module = {};
-  std::function<Strings()> used_by_host = {};             // As `cuda::Content::used_by_host`.
-  std::function<bool(const std::string&)> is_named = {};  // Whether an object refers to a host symbol.
-  bool has_no_gaps = false;                               // The inputs prove it.
-  // Finding gaps means unpacking all device code, so the result is remembered, under `key` if that stands for
-  // all the device code that the link takes.
-  Answers* answers = nullptr;
-  std::string key = {};
-};
-
+// Returns the findings of all the checks. A file that is not ELF, or not of a kind that we read, has none.
 std::vector<Message> check_output(const LinkedFile& output, const Expectations& expected);
 
 }  // namespace gpu_ld

@@ -1,16 +1,23 @@
-// Whether what the files of a process have recorded of each other's device code still holds, and whether a
-// variable that should be one is two.
+// Checks what a file has recorded about the device code of its shared libraries; see
+// formats/sharing_record.hpp.
+//
+// A file *borrows* device code by taking a private copy of it. It *joins* a library by linking the library's
+// modules into its own image, and those modules must then register with the file's stub.
 #pragma once
 
-#include "gpu_ld/check/runtimes.hpp"
+#include "gpu_ld/check/linked_file.hpp"
+#include "gpu_ld/support/error.hpp"
 
 namespace gpu_ld {
 
-// `files` are the output and then its shared libraries.
-std::vector<Message> check_joins(std::span<const LinkedFile> files);
-std::vector<Message> check_variables(std::span<const LinkedFile> files);
+// A joined library reaches the stub through functions that `output` exports. This returns an error for each
+// library whose functions are not exported, as when a version script says `global: run; local: *;`.
+std::vector<Message> check_joins(const LinkedFile& output);
 
-// Whether what `user` has joined and borrowed is what the `libraries` have today.
+// Returns a finding for each of the `libraries` whose device code has changed since `user` was linked. If
+// `user` has joined the library it is an error, because the process stops as it is loaded. If `user` has only
+// borrowed from it, it is a warning, because the old copy still runs. Only `--gpu-inspect` asks, since a file
+// that has just been linked is up to date.
 std::vector<Message> check_age(const LinkedFile& user, std::span<const LinkedFile> libraries);
 
 }  // namespace gpu_ld

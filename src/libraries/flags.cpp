@@ -3,105 +3,140 @@
 namespace gpu_ld {
 namespace {
 
-// `stubs` goes last, as it has a dummy of every library.
+// Returns the -L options that the libraries ask for. The toolkit's folder `stubs` goes last, because it has a
+// dummy of every library, which would hide the real one.
 Strings folder_flags(const std::vector<Library>& libraries) {
   Strings flags;
-  for (const bool wants_stubs : {false, true}) {
-    for (const Library& library : libraries) {
-      const std::string& folder = library.search_folder;
-      if (!folder.empty() && folder.ends_with("/stubs") == wants_stubs) append_unique(flags, "-L" + folder);
+  Strings flags_for_stubs;
+  for (const Library& library : libraries) {
+    const std::string& folder = library.search_folder;
+    if (folder.ends_with("/stubs")) {
+      append_unique(flags_for_stubs, "-L" + folder);
+    } else if (!folder.empty()) {
+      append_unique(flags, "-L" + folder);
     }
+  }
+  append(flags, flags_for_stubs);
+  return flags;
+}
+
+// Whether we know every function that the object will call. Bitcode, for one, does not list the calls that
+// its compiler will make for operators.
+bool lists_all_its_calls(const Taken& taken) {
+  return is_one_of(taken.object->kind, {Object::Kind::elf, Object::Kind::shared});
+}
+
+// Returns the position of the line's last -lm for the system's libm, or 0 if there is none.
+std::size_t position_of_last_libm(const Inputs& inputs) {
+  std::size_t last = 0;
+  for (std::size_t position = 0; position < inputs.sequence.size(); ++position) {
+    if (inputs.sequence[position].unplaced == "m") last = position;
+  }
+  return last;
+}
+
+// Whether an object needs a symbol of `libm` that nothing else defines. The objects before the line's own -lm
+// do not count, since that serves them.
+bool has_unmet_need_of_libm(const ResolvedInputs& resolved, const Object& libm) {
+  const std::size_t first_unserved = position_of_last_libm(resolved.inputs);
+  std::vector<bool> is_in_libm(resolved.inputs.symbols().size());
+  for (const Symbol& symbol : libm.symbols) is_in_libm[symbol.id] = is_definition(symbol.kind);
+
+  for (const Taken& taken : resolved.resolution.taken) {
+    if (taken.position < first_unserved) continue;
+    for (const Symbol& symbol : taken.object->symbols) {
+      if (is_in_libm[symbol.id] && resolved.resolution[symbol.id].is_undefined()) return true;
+    }
+  }
+  return false;
+}
+
+// The linker spends a twentieth of a small link on reading libm, so it is left out if we can see that nothing
+// needs it.
+bool may_need_libm(const ResolvedInputs& resolved) {
+  const Request& request = resolved.inputs.request();
+  if (request.is_static() || request.has(Effect::static_libstdcxx)) return true;
+  if (!std::ranges::all_of(resolved.resolution.taken, lists_all_its_calls)) return true;
+
+  const auto path = resolved.reader.search().find_file("libm.so.6");
+  if (!path) return true;
+  const Object* libm = resolved.inputs.open(*path).object;
+  if (libm == nullptr || !libm->is_shared()) return true;
+  return has_unmet_need_of_libm(resolved, *libm);
+}
+
+// Returns the C libraries that nvcc and g++ add. Since glibc 2.34, all of them but libm are empty.
+Strings c_library_flags(const ResolvedInputs& resolved) {
+  const Request& request = resolved.inputs.request();
+  Strings flags = {"-lrt", "-lpthread", "-ldl"};
+  if (may_need_libm(resolved)) flags.emplace_back("-lm");
+  if (request.has_default_libraries()) return flags;
+
+  // Without the default libraries, the line names libc and libgcc itself. The linker has searched them before
+  // it gets to our libraries, so they are named again.
+  for (const LinkItem& item : request.link.items) {
+    if (item.kind == LinkItem::Kind::library && is_one_of(item.name, {"c", "gcc", "gcc_s", "gcc_eh"}))
+      append_unique(flags, "-l" + item.name);
   }
   return flags;
 }
 
-// Reading libm is a twentieth of a small link, so it is left out where we can see that nothing needs it.
-bool may_need_libm(const ResolvedInputs& resolved) {
-  const Inputs& inputs = resolved.inputs;
-  const Resolution& resolution = resolved.resolution;
-  const Request& request = inputs.request();
-  const auto is_unread = [](const Taken& taken) {
-    // Bitcode does not list the calls that its compiler will make of operators.
-    return !is_one_of(taken.object->kind, {Object::Kind::elf, Object::Kind::shared});
-  };
-  if (request.is_static() || request.has(Effect::static_libstdcxx) ||
-      std::ranges::any_of(resolution.taken, is_unread)) {
-    return true;
+// Returns the arguments that name the libraries which we add.
+Strings added_library_arguments(const std::vector<Library>& libraries, bool files_to_linker) {
+  Strings arguments;
+  for (const Library& library : libraries) {
+    if (!library.is_added) continue;
+    if (library.path.empty()) {
+      append(arguments, library.flags);
+    } else {
+      append(arguments, file_argument(library.path, files_to_linker));
+    }
   }
-  const auto path = resolved.reader.search().find_file("libm.so.6");
-  const Object* libm = path ? inputs.open(*path).object : nullptr;
-  if (libm == nullptr || !libm->is_shared()) return true;
-  // What comes before the line's own -lm is served by that.
-  std::size_t served = 0;
-  for (std::size_t position = 0; position < inputs.sequence.size(); ++position) {
-    if (inputs.sequence[position].unplaced == "m") served = position;
-  }
-  std::vector<bool> is_in_libm(inputs.symbols().size());
-  for (const Symbol& symbol : libm->symbols) is_in_libm[symbol.id] = is_definition(symbol.kind);
-  return std::ranges::any_of(resolution.taken, [&](const Taken& taken) {
-    return taken.position >= served && std::ranges::any_of(taken.object->symbols, [&](const Symbol& symbol) {
-             return is_in_libm[symbol.id] && resolution[symbol.id].is_undefined();
-           });
-  });
+  return arguments;
 }
 
-// Those that nvcc and g++ add. Since glibc 2.34 all but libm are empty.
-Strings c_libraries(const ResolvedInputs& resolved) {
-  const Request& request = resolved.inputs.request();
-  Strings libraries = {"-lrt", "-lpthread", "-ldl"};
-  if (may_need_libm(resolved)) libraries.emplace_back("-lm");
-  // Without the default libraries, those that the line names have already been searched.
-  for (const LinkItem& item : request.link.items) {
-    const bool is_runtime =
-        item.kind == LinkItem::Kind::library && is_one_of(item.name, {"c", "gcc", "gcc_s", "gcc_eh"});
-    if (is_runtime && !request.has_default_libraries()) append_unique(libraries, "-l" + item.name);
-  }
-  return libraries;
-}
-
-// The state that the user's arguments leave in force must not apply to our files, and must return after them.
-Strings flags_for_elf(const ResolvedInputs& resolved, const std::vector<Library>& libraries, Strings files) {
+// The user's arguments may leave a state in force, such as --whole-archive or -Bstatic. That must not apply
+// to our `arguments`, and must be in force again after them.
+Strings flags_for_elf(const ResolvedInputs& resolved, const std::vector<Library>& libraries,
+                      Strings arguments) {
   const Request& request = resolved.context.request;
   if (request.is_final() && !libraries.empty()) {
-    files.emplace_back("-Wl,--as-needed");
-    append(files, c_libraries(resolved));
+    arguments.emplace_back("-Wl,--as-needed");
+    append(arguments, c_library_flags(resolved));
   }
-  if (files.empty()) return {};
+  if (arguments.empty()) return {};
 
-  std::string state = "-Wl,--push-state,--no-whole-archive";
-  // Only GNU ld would keep an as-needed library for the sake of another shared library.
-  if (request.is_final() && std::ranges::any_of(libraries, &Library::is_shared_file))
-    state += ",--no-as-needed";
-  if (request.is_final() && !request.is_static()) state += ",-Bdynamic";
-  Strings flags = {state};
-  append(flags, files);
+  std::string our_state = "-Wl,--push-state,--no-whole-archive";
+  if (request.is_final()) {
+    // We may add a shared library for the sake of another one. Under --as-needed, only GNU ld would keep it.
+    if (std::ranges::any_of(libraries, &Library::is_shared_file)) our_state += ",--no-as-needed";
+    if (!request.is_static()) our_state += ",-Bdynamic";
+  }
+  Strings flags = {our_state};
+  append(flags, arguments);
   flags.emplace_back("-Wl,--pop-state");
   return flags;
 }
 
-// For Windows, lld 14 cannot save a state. So --whole-archive is ended for good, which the compiler's own
-// libraries want too.
-Strings flags_for_coff(const Inputs& inputs, Strings files) {
-  const auto is_whole = [](const Input& input) { return input.state.whole_archive; };
-  if (!files.empty() && std::ranges::any_of(inputs.sequence, is_whole))
-    files.insert(files.begin(), "-Wl,--no-whole-archive");
-  return files;
+// lld 14 cannot save a state when it links for Windows. So --whole-archive is ended for good, which the
+// compiler's own libraries want too.
+Strings flags_for_coff(const Inputs& inputs, Strings arguments) {
+  const auto is_whole_archive = [](const Input& input) { return input.state.whole_archive; };
+  if (!arguments.empty() && std::ranges::any_of(inputs.sequence, is_whole_archive))
+    arguments.insert(arguments.begin(), "-Wl,--no-whole-archive");
+  return arguments;
 }
 
 }  // namespace
 
 Strings library_flags(const ResolvedInputs& resolved, const std::vector<Library>& libraries,
                       bool files_to_linker) {
-  Strings files;
-  for (const Library& library : libraries) {
-    if (!library.is_added) continue;
-    append(files, library.path.empty() ? library.flags : file_argument(library.path, files_to_linker));
-  }
+  Strings arguments = added_library_arguments(libraries, files_to_linker);
   Strings flags = folder_flags(libraries);
   if (resolved.inputs.system->format == TargetSystem::Format::coff) {
-    append(flags, flags_for_coff(resolved.inputs, std::move(files)));
+    append(flags, flags_for_coff(resolved.inputs, std::move(arguments)));
   } else {
-    append(flags, flags_for_elf(resolved, libraries, std::move(files)));
+    append(flags, flags_for_elf(resolved, libraries, std::move(arguments)));
   }
   return flags;
 }

@@ -6,24 +6,40 @@
 namespace gpu_ld {
 namespace {
 
+// Returns the name as it is in the source, without the marks that Windows adds. In 32-bit code the stdcall
+// function cuInit has the symbol _cuInit@4.
 std::string_view plain_name(const Inputs& inputs, SymbolId symbol) {
   return coff::undecorated(inputs.name_of(symbol), inputs.machine);
 }
 
-// The line's own, or else those of the toolkit.
-Strings candidates(const Inputs& inputs, const std::optional<Toolkit>& chosen, const std::string& library) {
-  Strings found;
-  for (const Input& input : inputs.sequence) {
-    if (input.toolkit_library == library && input.archive != nullptr) found.push_back(input.name);
-  }
-  if (!found.empty()) return {found.front()};
-  // The option names the toolkit for Windows, unless it names the one that we run.
+bool is_stdcall(std::string_view symbol) { return contains(symbol, "@"); }
+
+// Returns the folders that may be, or be inside, a toolkit for Windows.
+Strings windows_toolkit_roots(const Inputs& inputs, const std::optional<Toolkit>& chosen) {
+  Strings roots;
+  if (chosen && chosen->is_for_windows()) roots.push_back(chosen->root);
+
+  // --gpu-toolkit names the toolkit for Windows, unless it names the one whose tools we run.
   const std::string& named = inputs.request().options.toolkit;
-  const bool is_named = !named.empty() && !has_nvcc(named);
-  Strings roots = split(is_named ? named : variable("CUDA_PATH"), "");
-  if (!is_named) append(roots, folders_in_variable("LIBRARY_PATH"));
-  if (chosen && chosen->is_for_windows()) roots.insert(roots.begin(), chosen->root);
-  for (const std::string& root : roots) {
+  if (!named.empty() && !has_nvcc(named)) {
+    roots.push_back(named);
+    return roots;
+  }
+  const std::string cuda_path = variable("CUDA_PATH");
+  if (!cuda_path.empty()) roots.push_back(cuda_path);
+  append(roots, folders_in_variable("LIBRARY_PATH"));
+  return roots;
+}
+
+// Returns the file of `library` that the line names. If it names none, this returns all the toolkit's, which
+// may be for different word sizes, as lib/x64/cuda.lib and lib/Win32/cuda.lib are.
+Strings import_library_candidates(const Inputs& inputs, const std::optional<Toolkit>& chosen,
+                                  const std::string& library) {
+  for (const Input& input : inputs.sequence) {
+    if (input.toolkit_library == library && input.archive != nullptr) return {input.name};
+  }
+  Strings found;
+  for (const std::string& root : windows_toolkit_roots(inputs, chosen)) {
     for (const char* folder : {"lib/*/", "lib/", "*/", ""})
       append(found, glob_in(root, folder + library + ".lib"));
   }
@@ -32,57 +48,69 @@ Strings candidates(const Inputs& inputs, const std::optional<Toolkit>& chosen, c
   return found;
 }
 
-void check_host(const InputReader& reader, const Object& user) {
-  const std::string target = reader.context().probes.machine();
-  if (!reader.context().probes.host_is_for_windows()) {
-    throw Error(fmt::format("{} is a Windows object, but {} does not link for Windows", user.origin.name(),
-                            reader.context().host.name),
+// Throws unless the host compiler links for Windows, and for the word size of `object`.
+void require_host_can_link(const InputReader& reader, const Object& object) {
+  const Context& context = reader.context();
+  const std::string host_target = context.probes.machine();
+  if (!context.probes.host_is_for_windows()) {
+    throw Error(fmt::format("{} is a Windows object, but {} does not link for Windows", object.origin.name(),
+                            context.host.name),
                 {"name a MinGW compiler, such as --gpu-host=x86_64-w64-mingw32-gcc"});
   }
-  const int size = target.starts_with('i') || reader.inputs().request().has(Effect::word_size_32) ? 32 : 64;
-  if (size == coff::word_size(user.machine)) return;
-  throw Error(fmt::format("{} is {}-bit code, but {} links {}-bit programs", user.origin.name(),
-                          coff::word_size(user.machine), reader.context().host.name, size),
+  // A 32-bit target has a name such as i686-w64-mingw32.
+  const bool links_32_bits =
+      host_target.starts_with('i') || reader.inputs().request().has(Effect::word_size_32);
+  const int host_bits = links_32_bits ? 32 : 64;
+  const int object_bits = coff::word_size(object.machine);
+  if (host_bits == object_bits) return;
+  throw Error(fmt::format("{} is {}-bit code, but {} links {}-bit programs", object.origin.name(),
+                          object_bits, context.host.name, host_bits),
               {"compile and link with the same MinGW compiler"});
 }
 
 Error wrong_word_size(const Inputs& inputs, const Input& library, const Object& user) {
-  const int theirs = coff::word_size(library.archive->first_member()->machine);
-  const int ours = coff::word_size(inputs.machine);
-  return Error(fmt::format("{} is a {}-bit library, but {} is {}-bit code", library.name, theirs,
-                           user.origin.name(), ours),
+  const int library_bits = coff::word_size(library.archive->first_member()->machine);
+  const int link_bits = coff::word_size(inputs.machine);
+  return Error(fmt::format("{} is a {}-bit library, but {} is {}-bit code", library.name, library_bits,
+                           user.origin.name(), link_bits),
                {fmt::format("use the library from the toolkit's lib/{}, or build with {}-w64-mingw32-gcc",
-                            ours == 32 ? "Win32" : "x64", theirs == 32 ? "i686" : "x86_64")});
+                            link_bits == 32 ? "Win32" : "x64", library_bits == 32 ? "i686" : "x86_64")});
 }
 
-// GNU ld would bind the two with a mere warning, and each call would then pop its arguments twice.
+// Throws if 32-bit code calls a function as cdecl (_cuInit) that the library has as stdcall (_cuInit@4). GNU
+// ld would bind the two with a mere warning, and each call would then pop its arguments twice.
 void check_calling_convention(const Inputs& inputs, const Input& library, const Need& need) {
-  if (need.family == nullptr || library.defines(need.symbol) || contains(inputs.name_of(need.symbol), "@"))
-    return;
+  // A need without a family asks for a library, and not for a symbol.
+  if (need.family == nullptr) return;
+  if (library.defines(need.symbol) || is_stdcall(inputs.name_of(need.symbol))) return;
   const std::string_view wanted = plain_name(inputs, need.symbol);
   for (const Archive::Entry& entry : library.archive->index()) {
+    if (plain_name(inputs, entry.symbol) != wanted) continue;
     const std::string_view name = inputs.name_of(entry.symbol);
-    if (plain_name(inputs, entry.symbol) != wanted || !contains(name, "@") || name.starts_with("__imp_"))
-      continue;
+    // The symbol with __imp_ is the pointer to the function, and not the function itself.
+    if (!is_stdcall(name) || name.starts_with("__imp_")) continue;
     throw Error(fmt::format("{} calls {} as cdecl, but in {} it is stdcall: {}", need.user->origin.name(),
                             wanted, library.name, name),
                 {"declare it __stdcall, as NVIDIA's headers do; in Haskell, write `foreign import stdcall`"});
   }
 }
 
-// An import library is made of records. A real library from MSVC calls that compiler's stack checks.
+// Whether taking `symbol` from `archive` would bring in code that needs MSVC's runtime. A mere import record
+// does not. Real code does if MSVC has compiled the library, which shows in the calls of its stack checks.
 bool needs_msvc_runtime(const Inputs& inputs, const Archive& archive, SymbolId symbol) {
-  const Object& member = archive.member(archive.members_defining(symbol).front());
-  if (member.kind == Object::Kind::coff && coff::as_import(member.contents)) return false;
-  const auto is_msvc_helper = [&](const Symbol& own) {
-    return !is_definition(own.kind) && contains_any(inputs.name_of(own.id), {"__security_c", "__GSHandler"});
-  };
-  return std::ranges::any_of(archive.members(), [&](const Object* other) {
-    return std::ranges::any_of(other->symbols, is_msvc_helper);
-  });
+  const Object& definer = archive.member(archive.members_defining(symbol).front());
+  if (definer.kind == Object::Kind::coff && coff::as_import(definer.contents)) return false;
+  for (const Object* member : archive.members()) {
+    for (const Symbol& used : member->symbols) {
+      if (!is_definition(used.kind) && contains_any(inputs.name_of(used.id), {"__security_c", "__GSHandler"}))
+        return true;
+    }
+  }
+  return false;
 }
 
-// GNU ld makes the import stubs itself when it is given a DLL.
+// Returns the library's DLL, such as bin/cudart64_13.dll for lib/x64/cudart.lib. That can be linked in the
+// library's place, because GNU ld makes the import stubs itself when it is given a DLL.
 std::string find_dll(const Inputs& inputs, const Library& library) {
   const std::string name = fmt::format("{}{}_*.dll", library.name, coff::word_size(inputs.machine));
   for (const char* folder : {"../../bin/*/", "../../bin/", "../bin/", ""}) {
@@ -103,10 +131,11 @@ void check_windows_link(const ResolvedInputs& resolved) {
   if (!toolkit.empty() && !is_folder(toolkit))
     throw Error(fmt::format("there is no CUDA toolkit in {}", toolkit));
   if (const Object* module = first_with_modules(resolution)) {
-    check_host(resolved.reader, *module);
+    require_host_can_link(resolved.reader, *module);
     if (inputs.request().options.seal)
       throw Error("--gpu-seal cannot make a Windows object", {"make a DLL, or link the objects themselves"});
   }
+  // A module that we have not read as one shows only by its call to a stub, which nothing defines.
   for (const SymbolId symbol : resolution.undefined()) {
     const Object* user = resolution[symbol].user;
     if (user == nullptr || !plain_name(inputs, symbol).starts_with(cuda::register_prefix)) continue;
@@ -120,8 +149,8 @@ std::optional<std::string> locate_import_library(const InputReader& reader,
                                                  const std::optional<Toolkit>& toolkit,
                                                  const std::string& library, const Need& need) {
   const Inputs& inputs = reader.inputs();
-  check_host(reader, *need.user);
-  const Strings found = candidates(inputs, toolkit, library);
+  require_host_can_link(reader, *need.user);
+  const Strings found = import_library_candidates(inputs, toolkit, library);
   for (const std::string& path : found) {
     if (!inputs.is_compatible(path)) continue;
     check_calling_convention(inputs, inputs.open(path), need);
@@ -134,15 +163,17 @@ std::optional<std::string> locate_import_library(const InputReader& reader,
 std::optional<Library> fit_for_mingw(const ResolvedInputs& resolved, Library found) {
   const Inputs& inputs = resolved.inputs;
   const bool needs_dll = needs_msvc_runtime(inputs, *inputs.open(found.path).archive, *found.for_symbol);
-  if (!needs_dll && resolved.resolution[*found.for_symbol].is_defined) return std::nullopt;
   if (needs_dll) {
     found.reason += fmt::format("; {} needs MSVC's runtime", file_name_of(found.path));
     found.path = find_dll(inputs, found);
+  } else if (resolved.resolution[*found.for_symbol].is_defined) {
+    return std::nullopt;
   }
-  // What the line calls it must go: the linker would not find it, or would take the wrong form.
+  // If the line names the library in a way that the linker would not find, or names the form that MinGW
+  // cannot link, our file takes the place of those words.
   for (const Input& named : inputs.sequence) {
-    const bool must_go = named.toolkit_library == found.name && (needs_dll || named.archive == nullptr);
-    if (must_go && named.words) found.replaces = named.words;
+    if (named.toolkit_library != found.name || !named.words) continue;
+    if (needs_dll || named.archive == nullptr) found.replaces = named.words;
   }
   return found;
 }

@@ -5,25 +5,52 @@
 namespace gpu_ld {
 namespace {
 
-// A shared library usually names its own libraries, and the loader sees to them.
+// A shared library usually names the libraries that it needs, and the loader brings them in. We meet its need
+// only if it does not, and only in a program, since no later link could.
 bool is_left_to_loader(const Inputs& inputs, const Need& need) {
-  if (need.user == nullptr || !need.user->is_shared()) return false;
+  if (!need.is_of_shared_library()) return false;
+  if (inputs.request().link.output_kind != OutputKind::program) return true;
   const auto is_of_family = [&](std::string_view file) {
     return is_one_of(toolkit_library_name(file).value_or(""), need.family->names());
   };
-  return inputs.request().link.output_kind != OutputKind::program ||
-         std::ranges::any_of(need.user->needed_libraries(), is_of_family);
+  return std::ranges::any_of(need.user->needed_libraries(), is_of_family);
 }
 
+bool may_call_for_library(const Inputs& inputs, const Resolution::State& state) {
+  const bool is_defined_outside_toolkit = state.definer != nullptr && state.definer->toolkit_library.empty();
+  if (is_defined_outside_toolkit) return false;
+  if (inputs.system->uses_import_libraries) return state.user != nullptr;
+  return state.is_undefined();
+}
+
+// If an object calls a function that works only in the static form of its library, such as
+// cufftXtSetCallback, then all the needs of that family get the static form.
+void prefer_static_where_required(const Inputs& inputs, std::vector<Need>& needs) {
+  for (const Need& need : needs) {
+    if (!works_only_when_static(inputs.name_of(need.symbol)) || need.is_of_shared_library()) continue;
+    for (Need& other : needs) {
+      if (other.family == need.family) other.prefers_static = true;
+    }
+  }
+}
+
+// Whether an object calls a toolkit function that a toolkit library on the line defines.
 bool uses_named_library(const ResolvedInputs& resolved) {
-  const Resolution& resolution = resolved.resolution;
-  return std::ranges::any_of(resolution.taken, [&](const Taken& taken) {
-    const auto is_used = [&](const Symbol& symbol) {
-      return resolution[symbol.id].has_static_user() && resolution[symbol.id].definer == taken.object &&
-             family_of_symbol(resolved.inputs.name_of(symbol.id)) != nullptr;
-    };
-    return !resolved.inputs.sequence[taken.position].toolkit_library.empty() &&
-           std::ranges::any_of(taken.object->symbols, is_used);
+  for (const Taken& taken : resolved.resolution.taken) {
+    if (resolved.inputs.sequence[taken.position].toolkit_library.empty()) continue;
+    for (const Symbol& symbol : taken.object->symbols) {
+      const Resolution::State state = resolved.resolution[symbol.id];
+      if (!state.has_static_user() || state.definer != taken.object) continue;
+      if (family_of_symbol(resolved.inputs.name_of(symbol.id)) != nullptr) return true;
+    }
+  }
+  return false;
+}
+
+// Whether the line names any library that was not found, other than a part of the C library.
+bool lacks_any_library(const ResolvedInputs& resolved) {
+  return std::ranges::any_of(resolved.inputs.sequence, [&](const Input& input) {
+    return input.is_missing() && !resolved.reader.search().is_surely_of_libc(input.name);
   });
 }
 
@@ -34,21 +61,17 @@ std::vector<Need> find_needs(const ResolvedInputs& resolved) {
   std::vector<Need> needs;
   for (SymbolId symbol = 0; symbol < resolved.resolution.states.size(); ++symbol) {
     const Resolution::State& state = resolved.resolution.states[symbol];
-    if (inputs.system->uses_import_libraries ? state.user == nullptr : !state.is_undefined()) continue;
+    if (!may_call_for_library(inputs, state)) continue;
     const Family* family = family_of_symbol(coff::undecorated(inputs.name_of(symbol), inputs.machine));
     if (family == nullptr) continue;
-    if (state.definer != nullptr && state.definer->toolkit_library.empty()) continue;
-    const Need need{symbol, family, state.user,
-                    inputs.request().is_static() || static_toolkit_library_of(state.user)};
+    const bool is_of_static_library = static_toolkit_library_of(state.user).has_value();
+    const Need need{.symbol = symbol,
+                    .family = family,
+                    .user = state.user,
+                    .prefers_static = inputs.request().is_static() || is_of_static_library};
     if (!is_left_to_loader(inputs, need)) needs.push_back(need);
   }
-  // One such need decides the form of its whole library.
-  for (const Need& need : needs) {
-    if (!works_only_when_static(inputs.name_of(need.symbol)) ||
-        (need.user != nullptr && need.user->is_shared()))
-      continue;
-    for (Need& other : needs) other.prefers_static |= other.family == need.family;
-  }
+  prefer_static_where_required(inputs, needs);
   return needs;
 }
 
@@ -85,17 +108,13 @@ bool lacks_toolkit_library(const Inputs& inputs) {
 
 bool is_plainly_cuda(const ResolvedInputs& resolved) {
   const Inputs& inputs = resolved.inputs;
+  const LinkRules& rules = inputs.request().rules;
   if (inputs.system->uses_import_libraries) return first_with_modules(resolved.resolution) != nullptr;
-  // nvcc would find any library that lies in the toolkit's folders.
-  const auto is_not_found = [&](const Input& input) {
-    return input.is_missing() && !resolved.reader.search().is_surely_of_libc(input.name);
-  };
-  if (inputs.request().rules.seeks_any_library_in_toolkit &&
-      std::ranges::any_of(inputs.sequence, is_not_found))
-    return true;
-  return first_with_cuda(resolved.resolution) != nullptr ||
-         (inputs.request().rules.expects_toolkit && lacks_toolkit_library(inputs)) ||
-         uses_named_library(resolved);
+  // nvcc would find any library that lies in the toolkit's folders, so a missing one may be there.
+  if (rules.seeks_any_library_in_toolkit && lacks_any_library(resolved)) return true;
+  if (first_with_cuda(resolved.resolution) != nullptr) return true;
+  if (rules.expects_toolkit && lacks_toolkit_library(inputs)) return true;
+  return uses_named_library(resolved);
 }
 
 }  // namespace gpu_ld

@@ -7,13 +7,14 @@
 namespace gpu_ld {
 namespace {
 
+// Does one round of the choice, for a link for Windows.
 class WindowsChooser {
  public:
   WindowsChooser(const ResolvedInputs& resolved, const ToolkitChoice& choice, Libraries so_far)
       : resolved_(resolved),
         inputs_(resolved.inputs),
         choice_(choice),
-        first_module_(first_with_modules(resolved.resolution)),
+        object_with_modules_(first_with_modules(resolved.resolution)),
         result_(std::move(so_far)) {
     result_.demands.clear();
   }
@@ -23,7 +24,7 @@ class WindowsChooser {
     if (!inputs_.request().is_final()) return std::move(result_);
 
     const std::vector<Need> needs = needs_with_those_of_stub();
-    if (result_.concern != Concern::cuda) result_.concern = std::max(result_.concern, concern_of(needs));
+    if (result_.concern != Concern::cuda) result_.concern = std::max(result_.concern, classify_link(needs));
     if (result_.concern == Concern::cuda) {
       for (const Need& need : needs) add_library_for(need);
       add_device_runtime();
@@ -33,21 +34,25 @@ class WindowsChooser {
   }
 
  private:
-  // A module with no kernel calls only the stub, but the stub calls the runtime.
+  // The stub is not among the inputs, but it calls the runtime. So the link needs the runtime even if no
+  // object calls it, as when a module has no kernel.
   std::vector<Need> needs_with_those_of_stub() const {
     std::vector<Need> needs = find_needs(resolved_);
     const SymbolId symbol = inputs_.symbol("__cudaRegisterFatBinary");
     const Object* definer = resolved_.resolution[symbol].definer;
-    if (first_module_ != nullptr && (definer == nullptr || static_toolkit_library_of(definer)))
-      needs.push_back(
-          {.symbol = symbol, .family = family_of_symbol(inputs_.name_of(symbol)), .user = first_module_});
+    const bool is_left_to_toolkit = definer == nullptr || static_toolkit_library_of(definer).has_value();
+    if (object_with_modules_ != nullptr && is_left_to_toolkit) {
+      needs.push_back({.symbol = symbol,
+                       .family = family_of_symbol(inputs_.name_of(symbol)),
+                       .user = object_with_modules_});
+    }
     if (inputs_.request().options.cudart == Cudart::none)
       std::erase_if(needs, [](const Need& need) { return need.family->is_runtime(); });
     return needs;
   }
 
-  // A name that merely looks like the toolkit's does not make a CUDA link; one that the toolkit defines does.
-  Concern concern_of(const std::vector<Need>& needs) const {
+  // A name that merely looks like the toolkit's does not make a CUDA link. One that the toolkit defines does.
+  Concern classify_link(const std::vector<Need>& needs) const {
     const auto is_in_toolkit = [&](const Need& need) { return import_library_for(need).has_value(); };
     if (is_plainly_cuda(resolved_) || std::ranges::any_of(needs, is_in_toolkit)) return Concern::cuda;
     return needs.empty() ? Concern::none : Concern::possible;
@@ -67,16 +72,18 @@ class WindowsChooser {
 
   // Each library is listed once. If any need calls for its DLL, that takes the place of the import library.
   void add_library_for(const Need& need) {
-    const auto was_tried = [&](const Library& library) { return library.for_symbol == need.symbol; };
-    if (std::ranges::any_of(result_.chosen, was_tried)) return;
+    const auto was_added_for_it = [&](const Library& library) { return library.for_symbol == need.symbol; };
+    if (std::ranges::any_of(result_.chosen, was_added_for_it)) return;
     const std::optional<Library> import_library = import_library_for(need);
     if (!import_library) return;
     std::optional<Library> library = fit_for_mingw(resolved_, *import_library);
     if (!library) return;
+
+    const bool is_dll = library->path != import_library->path;
     const auto listed = std::ranges::find(result_.chosen, library->name, &Library::name);
     if (listed == result_.chosen.end()) {
       result_.chosen.push_back(std::move(*library));
-    } else if (library->path != import_library->path) {
+    } else if (is_dll) {
       *listed = std::move(*library);
     }
   }
@@ -88,10 +95,11 @@ class WindowsChooser {
     const bool is_named = named != inputs_.sequence.end();
     if (is_named && !named->is_missing()) return;
     const bool is_called = user_of_device_runtime(resolved_.resolution) != nullptr;
-    if (first_module_ == nullptr || (!is_called && !is_named)) return;
+    const bool is_wanted = is_called || is_named;
+    if (object_with_modules_ == nullptr || !is_wanted) return;
 
     const auto path =
-        locate_import_library(resolved_.reader, choice_.toolkit, "cudadevrt", {.user = first_module_});
+        locate_import_library(resolved_.reader, choice_.toolkit, "cudadevrt", {.user = object_with_modules_});
     if (!path) return;
     Library library = Library::device_runtime(*path);
     std::optional<std::size_t> position;
@@ -99,21 +107,22 @@ class WindowsChooser {
       library.replaces = named->words;
       position = static_cast<std::size_t>(named - inputs_.sequence.begin());
     }
-    result_.demands.emplace_back(library.path, position);
+    result_.demands.push_back({.path = library.path, .position = position});
     result_.chosen.push_back(std::move(library));
   }
 
-  // cudadevrt calls the runtime, so it goes first. The libraries of the languages go last.
+  // cudadevrt calls the runtime, so it is moved to the front. The runtimes of the languages go last.
   void finish() {
-    const auto runtime = std::ranges::find(result_.chosen, "cudadevrt", &Library::name);
-    if (runtime != result_.chosen.end()) std::rotate(result_.chosen.begin(), runtime, runtime + 1);
-    if (first_module_ != nullptr) append(result_.chosen, language_runtimes(resolved_));
+    std::vector<Library>& chosen = result_.chosen;
+    const auto device_runtime = std::ranges::find(chosen, "cudadevrt", &Library::name);
+    if (device_runtime != chosen.end()) std::rotate(chosen.begin(), device_runtime, device_runtime + 1);
+    if (object_with_modules_ != nullptr) append(chosen, language_runtimes(resolved_));
   }
 
   const ResolvedInputs resolved_;
   const Inputs& inputs_;
   const ToolkitChoice& choice_;
-  const Object* first_module_;
+  const Object* object_with_modules_;  // This is the first such object, or null if there is none.
   Libraries result_;
 };
 

@@ -1,25 +1,34 @@
-// Where the toolkit's libraries are, for a link on Linux.
+// Finds the files of the toolkit's libraries, for a link for Linux. In these functions, `library` is a name
+// such as "cublas", which stands for both libcublas.so and libcublas_static.a.
 #pragma once
 
 #include "gpu_ld/libraries/library.hpp"
 
 namespace gpu_ld {
 
-// The input of the user's that is this library, if any.
+// Returns the user's input that is this library, or null if the line does not name it or it was not found.
 const Input* named_library(const Inputs& inputs, std::string_view library);
 
-// The toolkit's file, else the system's, where the driver, cuDNN and NCCL often are. Unless `is_strict`, the
-// form that is not preferred will do.
+// Which forms of a library will do, and which of them is tried first.
+enum class LibraryForm { static_only, static_first, shared_first, shared_only };
+
+// Returns the library's file in the toolkit. The driver's libraries, cuDNN and NCCL are often in the system's
+// folders instead, so for those it looks there next.
+std::optional<std::string> locate_library(const InputReader& reader, const std::optional<Toolkit>& toolkit,
+                                          const std::string& library, LibraryForm form);
+
+// Does the same. Unless `is_strict`, the form that is not preferred will do.
 std::optional<std::string> locate_library(const InputReader& reader, const std::optional<Toolkit>& toolkit,
                                           const std::string& library, bool prefers_static, bool is_strict);
 
-// The parts of a static library call each other's private functions, so they must be of one release. This
-// gives the one in the same folder as the library that `user` is a member of.
+// If `user` is a member of a static toolkit library, this returns the static `library` in the same folder.
+// Those libraries call each other's private functions, so they must be of one release.
 std::optional<std::string> locate_sibling(const Inputs& inputs, const Object* user,
                                           const std::string& library);
 
-// As under nvcc, `-lcublas` needs no -L, and the toolkit's comes before one that another toolkit has left in
-// the system's folders. This gives the library to put in the input's place, if there is a better one.
+// Returns the toolkit's file for the -l option `input`, if the linker would find none or the wrong one. As
+// under nvcc, `-lcublas` needs no -L, and the toolkit's file comes before one that another toolkit has left
+// in the system's folders.
 std::optional<Library> supply_from_toolkit(const InputReader& reader, const Toolkit& toolkit,
                                            const Input& input);
 

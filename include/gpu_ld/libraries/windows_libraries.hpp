@@ -1,6 +1,6 @@
-// Which libraries a link for Windows gets. The toolkit's libraries there are import libraries, which have no
-// needs of their own, and the CUDA runtime is chosen like any other of them. Only cudadevrt has device code,
-// so only it must be added to the inputs for another round.
+// Chooses the libraries of a link for Windows. The toolkit's libraries there are import libraries, which have
+// no needs of their own, and the CUDA runtime is chosen like any other of them. Only cudadevrt has device
+// code, so it alone must be added to the inputs for another round.
 #pragma once
 
 #include "gpu_ld/libraries/libraries.hpp"

@@ -15,8 +15,7 @@
 //     5  runtimes.hpp         a launch of a kernel that another runtime holds       an error if it is sure to
 //                                                                                   fail, else a warning
 //     6  variables.hpp        a device variable of which a library has a copy too   a warning
-//     7  (output.cpp)         OpenACC or OpenMP code for the GPU that was left out  an error, with one
-//     exception
+//     7  (output.cpp)         OpenACC or OpenMP code for the GPU that was left out  an error, but see below
 //
 // Checks 2 and 3 run only if check 1 finds nothing. Checks 5 and 6 compare the output with its shared
 // libraries. They do not judge a fault between two libraries, which would be there without the output.

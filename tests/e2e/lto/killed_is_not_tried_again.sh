@@ -10,6 +10,7 @@ main_o
 cu caller "${both[@]}"
 cu twice "${both[@]}"
 own_toolkit
+ln -sf "$(find "$CUDA/nvvm/" "$CUDA_LIB/" -name libnvvm.so.4 -print -quit)" "$LIB"
 export GPU_LD_CACHE=off
 
 # under_lto LINE...: nvlink runs these lines of shell in place of a link with LTO. It notes each link in ./links.

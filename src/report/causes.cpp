@@ -1,8 +1,6 @@
 // Prints the causes of a failure, after the messages of the tool that failed.
 #include "gpu_ld/report/causes.hpp"
 
-#include "gpu_ld/report/cxx_names.hpp"
-#include "gpu_ld/report/host_failure.hpp"
 #include "gpu_ld/support/log.hpp"
 
 namespace gpu_ld {
@@ -20,9 +18,9 @@ std::vector<Message> causes_of(const Outcome& outcome, const Link& link, const C
     return causes_on_host(link, outcome.messages);
   }
   // The plan could do without the sources' symbols, but the cause may be among them.
-  return causes_on_host(
-      settle_link(InputReader::named_by(link.context(), compiled), InputReader::Depth::everything),
-      outcome.messages);
+  const Link fully_read =
+      settle_link(InputReader::named_by(link.context(), compiled), InputReader::Depth::everything);
+  return causes_on_host(fully_read, outcome.messages);
 }
 
 }  // namespace
@@ -53,18 +51,24 @@ void report_failure(const Outcome& outcome, const CompilePlan& compiles) {
 }
 
 void report_failure(const Outcome& outcome, const Link& link, const CompiledSources& compiled) {
-  constexpr std::size_t most = 8;
+  constexpr std::size_t most_causes = 8;
   std::vector<Message> causes;
   try {
     if (outcome.signal == 0) causes = causes_of(outcome, link, compiled);
   } catch (const Error& error) {
-    causes = {error.message()};  // The tool's status must still become ours.
+    // The error is printed and not thrown, because gpu-ld must still end with the tool's status.
+    causes = {error.message()};
   }
-  if (causes.empty()) return report_failure(outcome);
-  if (causes.size() > most) {
-    causes[most - 1].notes.push_back(count_of(causes.size() - most, "more cause") + " not shown");
+  if (causes.empty()) {
+    report_failure(outcome);
+    return;
   }
-  for (const Message& cause : std::span(causes).first(std::min(most, causes.size()))) log::error(cause);
+  if (causes.size() > most_causes) {
+    const std::size_t left_out = causes.size() - most_causes;
+    causes.resize(most_causes);
+    causes.back().notes.push_back(count_of(left_out, "more cause") + " not shown");
+  }
+  for (const Message& cause : causes) log::error(cause);
 }
 
 }  // namespace gpu_ld

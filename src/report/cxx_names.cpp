@@ -1,11 +1,11 @@
-// Demangled names, taken apart as text: the demangler gives no tree.
+// Takes demangled names apart as text, because the demangler gives no tree.
 #include "gpu_ld/report/cxx_names.hpp"
-#include <array>
 
 namespace gpu_ld {
 namespace {
 
-// Thrust and CUB put everything in an inline namespace such as THRUST_300001_SM_800_900_NS.
+// Thrust and CUB put everything in an inline namespace such as THRUST_300001_SM_800_900_NS. This returns the
+// first such namespace in a demangled name, or an empty string.
 std::string_view thrust_namespace(std::string_view name) {
   for (const std::string_view start : {"::THRUST_", "::CUB_"}) {
     const std::size_t at = name.find(start);
@@ -16,24 +16,35 @@ std::string_view thrust_namespace(std::string_view name) {
   return {};
 }
 
-// The qualified name without the return type and the parameters, and with `<>` for any template arguments.
+bool ends_in_operator_keyword(std::string_view name) {
+  return name == "operator" || name.ends_with("::operator");
+}
+
+// Returns the qualified name without the return type and the parameters, and with `<>` for any template
+// arguments. `void ns::fill<float>(float*)` gives `ns::fill<>`.
 std::string outline(std::string_view symbol) {
   const std::string name = source_name(symbol);
   std::string kept;
-  int depth = 0;
+  int depth = 0;  // This counts the open angle brackets.
   for (std::size_t i = 0; i < name.size(); ++i) {
-    if (depth == 0 && (kept == "operator" || kept.ends_with("::operator")) && !is_identifier_char(name[i])) {
-      return kept + name.substr(i, name.find('(', i + 1) - i);
+    const char c = name[i];
+    // The brackets in `operator<` and `operator()` are part of the name, which runs up to the parameters.
+    if (depth == 0 && ends_in_operator_keyword(kept) && !is_identifier_char(c)) {
+      const std::size_t parameters = name.find('(', i + 1);
+      return kept + name.substr(i, parameters - i);
     }
-    if (depth == 0 && name[i] == '(') break;
-    if (name[i] == '>') --depth;
-    if (depth == 0) kept += name[i];
-    if (depth == 0 && name[i] == ' ') kept.clear();
-    if (name[i] == '<') ++depth;
+    if (depth == 0 && c == '(') break;
+    if (c == '>') --depth;
+    if (depth == 0) kept += c;
+    if (depth == 0 && c == ' ') kept.clear();  // What stood before a space was the return type.
+    if (c == '<') ++depth;
   }
-  return kept == "decltype" || kept.empty() ? name : kept;
+  // If the first parenthesis was not that of the parameters, the whole name has to do.
+  if (kept == "decltype" || kept.empty()) return name;
+  return kept;
 }
 
+// libc++ keeps its names in the namespace std::__1, which is mangled as St3__1.
 bool uses_libcxx(const Inputs& inputs, const Object& object) {
   const auto is_of_libcxx = [&](const Symbol& symbol) {
     return contains(inputs.name_of(symbol.id), "St3__1");
@@ -52,6 +63,30 @@ Strings thrust_notes(const Spelling& needed, const Spelling& defined) {
                       describe(needed), describe(defined)),
           "compile both with the same nvcc and the same -arch or -gencode options, a .cpp file with -x cu",
           "or keep their types out of the functions that the files share"};
+}
+
+// Names the objects of two spellings, by whether they have some property that only one of them has.
+struct FileWithAndWithout {
+  std::string with;
+  std::string without;
+};
+
+FileWithAndWithout files_by(bool needed_has_it, const Spelling& needed, const Spelling& defined) {
+  if (needed_has_it) return {.with = needed.object->origin.name(), .without = defined.object->origin.name()};
+  return {.with = defined.object->origin.name(), .without = needed.object->origin.name()};
+}
+
+// Whether `symbol` has the type of a template argument no later than the place where it starts to differ from
+// `other`, and the two agree apart from such types.
+bool differs_by_argument_type(std::string_view symbol, std::string_view other) {
+  if (!symbol.starts_with("_Z")) return false;
+  const auto first_difference =
+      static_cast<std::size_t>(std::ranges::mismatch(symbol, other).in1 - symbol.begin());
+  // The type starts with Tn, inside the template's arguments, which start with I and end with E.
+  const std::size_t type = symbol.find("Tn", symbol.find('I'));
+  if (type > first_difference) return false;
+  if (type == first_difference) return true;
+  return symbol.substr(symbol.rfind("EE") + 1) == other.substr(other.rfind("EE") + 1);
 }
 
 }  // namespace
@@ -89,7 +124,6 @@ std::optional<Message> explain_spellings(const Inputs& inputs, const Spelling& n
   if (source_name(needed.symbol) != source_name(defined.symbol)) return std::nullopt;
   const std::string need = fmt::format("{} needs {}, which {} defines", needed.object->origin.name(),
                                        source_name(needed.symbol), defined.object->origin.name());
-  const auto name_of = [&](bool is_needed) { return (is_needed ? needed : defined).object->origin.name(); };
   const auto differ_in = [&](std::string_view mark) {
     return contains(demangle(needed.symbol), mark) != contains(demangle(defined.symbol), mark);
   };
@@ -97,48 +131,43 @@ std::optional<Message> explain_spellings(const Inputs& inputs, const Spelling& n
     return Message{need + " with the types of another build of Thrust or CUB", thrust_notes(needed, defined)};
   }
   if (differ_in("__device_stub__")) {
-    const bool needs_stub = contains(needed.symbol, "__device_stub__");
+    const auto files = files_by(contains(needed.symbol, "__device_stub__"), needed, defined);
     return Message{
         need + " under another symbol",
         {fmt::format(
              "{} was compiled as CUDA by clang, which calls a kernel __device_stub__NAME, and {} was not",
-             name_of(needs_stub), name_of(!needs_stub)),
+             files.with, files.without),
          "compile the kernel with nvcc and its users with nvcc or as plain C++, or all of them as CUDA with "
          "clang"}};
   }
   // A return type is not in the symbol, so the rest of the object must tell which library it was made for.
   const bool needs_libcxx = uses_libcxx(inputs, *needed.object);
-  const bool needs_new_abi = contains(needed.symbol, "cxx11");
-  if (needs_libcxx != uses_libcxx(inputs, *defined.object) &&
-      (differ_in("std::__1::") || differ_in("cxx11"))) {
+  const bool libraries_differ = needs_libcxx != uses_libcxx(inputs, *defined.object);
+  if (libraries_differ && (differ_in("std::__1::") || differ_in("cxx11"))) {
+    const auto files = files_by(needs_libcxx, needed, defined);
     return Message{
         need + " with the types of another C++ library",
-        {fmt::format("{} was compiled for libc++, and {} for libstdc++", name_of(needs_libcxx),
-                     name_of(!needs_libcxx)),
+        {fmt::format("{} was compiled for libc++, and {} for libstdc++", files.with, files.without),
          fmt::format("compile {} with -stdlib=libstdc++, which is what nvcc uses, or let the files "
                      "share only C types",
-                     name_of(needs_libcxx))}};
+                     files.with)}};
   }
   if (differ_in("__debug::")) {
+    const auto files = files_by(contains(needed.symbol, "__debug"), needed, defined);
     return Message{need + " with other containers",
                    {fmt::format("only {} was compiled with -D_GLIBCXX_DEBUG; give it to both, or to neither",
-                                name_of(contains(needed.symbol, "__debug")))}};
+                                files.with)}};
   }
   if (!differ_in("cxx11")) return std::nullopt;
+  const auto files = files_by(contains(needed.symbol, "cxx11"), needed, defined);
   return Message{need + " for the other ABI of std::string and std::list",
-                 {fmt::format("{} was compiled with -D_GLIBCXX_USE_CXX11_ABI=0, and {} with 1",
-                              name_of(!needs_new_abi), name_of(needs_new_abi)),
+                 {fmt::format("{} was compiled with -D_GLIBCXX_USE_CXX11_ABI=0, and {} with 1", files.without,
+                              files.with),
                   "give nvcc and the C++ compiler the same value; a prebuilt library decides which"}};
 }
 
 bool differ_in_clang_mangling(std::string_view one, std::string_view other) {
-  const auto same = static_cast<std::size_t>(std::ranges::mismatch(one, other).in1 - one.begin());
-  // The type starts with Tn, inside the template's arguments, which start with I.
-  return std::ranges::any_of(std::array{one, other}, [&](std::string_view symbol) {
-    const std::size_t type = symbol.find("Tn", symbol.find('I'));
-    if (!symbol.starts_with("_Z") || type > same) return false;
-    return type == same || one.substr(one.rfind("EE") + 1) == other.substr(other.rfind("EE") + 1);
-  });
+  return differs_by_argument_type(one, other) || differs_by_argument_type(other, one);
 }
 
 std::string how_to_instantiate(std::string_view symbol) {

@@ -1,5 +1,6 @@
 // C++ definitions that miss their declarations: the same function under other compiler settings, an overload,
-// or another instance of a template. Also the opposite fault, a definition that two CUDA files both have.
+// or another instance of a template. The opposite fault is here too: a definition that two CUDA files both
+// have.
 #include <unordered_map>
 
 #include "gpu_ld/report/cxx_names.hpp"
@@ -10,36 +11,47 @@ namespace gpu_ld {
 namespace {
 
 // The definitions on the line that share a `base_name` with a missing symbol, by that name.
-using Namesakes = std::unordered_map<std::string, std::vector<Spelling>>;
+using DefinitionsByBaseName = std::unordered_map<std::string, std::vector<Spelling>>;
 
-Namesakes find_namesakes(const HostFailure& failure) {
+// Returns a word that every symbol with this base name holds even when mangled, such as "fill" for
+// "ns::fill". Operators and destructors have no identifier of their own, so their class or namespace has to
+// do.
+std::string last_identifier_of(const std::string& base) {
+  const Strings words = split(base.substr(0, base.find("operator")), ":~");
+  return words.empty() ? "_Z" : words.back();
+}
+
+DefinitionsByBaseName find_definitions_by_base_name(const HostFailure& failure) {
   const Inputs& inputs = failure.link.inputs();
-  Namesakes found;
-  Strings last_words;
-  for (const Missing& missing : failure.unexplained()) {
+  DefinitionsByBaseName found;
+  Strings identifiers;
+  for (const MissedSymbol& missing : failure.unexplained()) {
     const std::string base = base_name(missing.name);
     found.try_emplace(base);
-    // Demangling is slow, and a namesake holds the same identifiers. Operators and destructors have none.
-    const Strings words = split(base.substr(0, base.find("operator")), ":~");
-    append_unique(last_words, words.empty() ? "_Z" : words.back());
+    append_unique(identifiers, last_identifier_of(base));
   }
-  const auto consider = [&](SymbolId symbol, const auto& definer) {
-    const std::string_view name = inputs.name_of(symbol);
-    if (std::ranges::none_of(last_words, [&](const std::string& word) { return contains(name, word); }))
-      return;
-    if (const auto place = found.find(base_name(name)); place != found.end()) {
-      place->second.push_back({name, definer()});
-    }
+
+  // This returns the list to which a definition belongs, or null. Demangling is slow, so only a symbol that
+  // holds one of the identifiers is demangled.
+  const auto list_for = [&](std::string_view name) -> std::vector<Spelling>* {
+    if (std::ranges::none_of(identifiers, [&](const std::string& word) { return contains(name, word); }))
+      return nullptr;
+    const auto place = found.find(base_name(name));
+    return place == found.end() ? nullptr : &place->second;
   };
   for (const Input& input : inputs.sequence) {
     if (input.object == nullptr) continue;
     for (const Symbol& symbol : input.object->symbols) {
-      if (is_definition(symbol.kind)) consider(symbol.id, [&] { return input.object; });
+      if (!is_definition(symbol.kind)) continue;
+      const std::string_view name = inputs.name_of(symbol.id);
+      if (auto* list = list_for(name)) list->push_back({name, input.object});
     }
   }
   for (const Archive* archive : inputs.archives()) {
     for (const Archive::Entry& entry : archive->index()) {
-      consider(entry.symbol, [&] { return &failure.link.reader.readable(archive->member(entry.member)); });
+      const std::string_view name = inputs.name_of(entry.symbol);
+      if (auto* list = list_for(name))
+        list->push_back({name, &failure.link.reader.readable(archive->member(entry.member))});
     }
   }
   return found;
@@ -47,19 +59,27 @@ Namesakes find_namesakes(const HostFailure& failure) {
 
 bool is_cuda(const Object& object) { return object.holds_cuda() || object.is_cuda_library(); }
 
-std::optional<Message> explain_declaration(const Missing& missing, const std::vector<Spelling>& namesakes,
-                                           bool only_templates_are_missing) {
-  if (!missing.name.starts_with("_Z") || !contains(demangle(missing.name), "(") ||
-      is_standard_name(missing.name)) {
-    return std::nullopt;
-  }
-  Strings others;
-  for (const auto& [symbol, object] : namesakes) {
+bool is_users_cxx_function(std::string_view symbol) {
+  return symbol.starts_with("_Z") && contains(demangle(symbol), "(") && !is_standard_name(symbol);
+}
+
+// Describes the overloads and instances among `similar` that another file defines, if either file is CUDA's.
+Strings describe_overloads(const MissedSymbol& missing, const std::vector<Spelling>& similar) {
+  Strings texts;
+  for (const auto& [symbol, object] : similar) {
     if (!symbol.starts_with("_Z") || object == missing.user) continue;
     if (is_cuda(*object) || missing.user->holds_cuda()) {
-      append_unique(others, fmt::format("{} in {}", demangle(symbol), object->origin.name()));
+      append_unique(texts, fmt::format("{} in {}", demangle(symbol), object->origin.name()));
     }
   }
+  return texts;
+}
+
+// `similar` has the definitions with the base name of the missed symbol.
+std::optional<Message> explain_declaration(const MissedSymbol& missing, const std::vector<Spelling>& similar,
+                                           bool only_templates_are_missing) {
+  if (!is_users_cxx_function(missing.name)) return std::nullopt;
+  const Strings others = describe_overloads(missing, similar);
   if (is_template_instance(missing.name)) {
     // A template that was never instantiated leaves no trace. If plain functions are missing too, a
     // forgotten file is the better guess.
@@ -75,8 +95,9 @@ std::optional<Message> explain_declaration(const Missing& missing, const std::ve
                               listing(others, 3))}};
 }
 
-// Older demanglers cannot read these symbols, so namesakes would not be found.
-std::optional<Message> explain_clang_mangling(const InputReader& reader, const Missing& missing) {
+// Older demanglers cannot read the symbols of clang 18, so those are compared as they are and not by base
+// name.
+std::optional<Message> explain_clang_mangling(const InputReader& reader, const MissedSymbol& missing) {
   const Inputs& inputs = reader.inputs();
   for (SymbolId symbol = 0; symbol < inputs.symbols().size(); ++symbol) {
     if (symbol == missing.symbol || !differ_in_clang_mangling(missing.name, inputs.name_of(symbol))) continue;
@@ -95,11 +116,11 @@ std::optional<Message> explain_clang_mangling(const InputReader& reader, const M
 
 std::vector<Message> causes_in_spellings(HostFailure& failure) {
   if (failure.unexplained().empty()) return {};
-  const Namesakes namesakes = find_namesakes(failure);
-  return failure.explain_each([&](const Missing& missing) -> std::optional<Message> {
+  const DefinitionsByBaseName definitions = find_definitions_by_base_name(failure);
+  return failure.explain_each([&](const MissedSymbol& missing) -> std::optional<Message> {
     // The library's own functions have both spellings, and the user cannot compile those again.
     if (is_standard_name(missing.name)) return std::nullopt;
-    for (const Spelling& defined : namesakes.at(base_name(missing.name))) {
+    for (const Spelling& defined : definitions.at(base_name(missing.name))) {
       auto cause = explain_spellings(failure.link.inputs(), {missing.name, missing.user}, defined);
       if (cause) return cause;
     }
@@ -109,12 +130,12 @@ std::vector<Message> causes_in_spellings(HostFailure& failure) {
 
 std::vector<Message> causes_in_declarations(HostFailure& failure) {
   if (failure.unexplained().empty()) return {};
-  const Namesakes namesakes = find_namesakes(failure);
-  const bool only_templates = std::ranges::all_of(failure.unexplained(), [](const Missing& missing) {
+  const DefinitionsByBaseName definitions = find_definitions_by_base_name(failure);
+  const bool only_templates = std::ranges::all_of(failure.unexplained(), [](const MissedSymbol& missing) {
     return is_template_instance(missing.name) && !missing.user->is_shared();
   });
-  return failure.explain_each([&](const Missing& missing) {
-    return explain_declaration(missing, namesakes.at(base_name(missing.name)), only_templates);
+  return failure.explain_each([&](const MissedSymbol& missing) {
+    return explain_declaration(missing, definitions.at(base_name(missing.name)), only_templates);
   });
 }
 
@@ -130,19 +151,19 @@ std::vector<Message> causes_in_duplicates(const HostFailure& failure) {
   std::vector<Message> causes;
   for (const auto& [symbol, objects] : definers) {
     const std::string_view name = failure.link.inputs().name_of(symbol);
-    // A kernel's launch stub is repeated with it, and our cure would not do for `main`.
-    if (objects.size() < 2 || name == "main" || contains(name, "__device_stub_") || !failure.names(name))
-      continue;
-    const Twin::Kind kind = kind_of(*objects.front(), name);
+    // A kernel's launch stub is repeated with the kernel, and our cure would not do for `main`.
+    const bool is_worth_telling = name != "main" && !contains(name, "__device_stub_");
+    if (objects.size() < 2 || !is_worth_telling || !failure.mentions(name)) continue;
+    const bool is_kernel = kind_of(*objects.front(), name) == Twin::Kind::kernel;
     Strings files;
     for (const Object* object : objects) files.push_back(object->origin.name());
     causes.push_back(
-        {fmt::format("{}{} is defined in each of {}", kind == Twin::Kind::kernel ? "the kernel " : "",
-                     demangle(name), listing(files)),
+        {fmt::format("{}{} is defined in each of {}", is_kernel ? "the kernel " : "", demangle(name),
+                     listing(files)),
          {fmt::format(
              "if the definition is in a header, or in a .cu file that another includes, keep it in one "
              "file only, or mark it {}",
-             kind == Twin::Kind::kernel ? "static" : "inline")}});
+             is_kernel ? "static" : "inline")}});
   }
   return causes;
 }

@@ -1,7 +1,7 @@
 // Why nvlink found no definition of a symbol, or two.
 #include "gpu_ld/report/causes.hpp"
 #include "gpu_ld/report/cxx_names.hpp"
-#include "gpu_ld/report/device_refusals.hpp"
+#include "gpu_ld/report/nvlink_errors.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -14,19 +14,21 @@ Strings users_of(const Selection& selection, const std::string& symbol) {
   return names;
 }
 
-// A library may hide the host symbol, but its modules are still inside.
+// Whether the object's device code defines the symbol. A shared library may hide the host symbol, but its
+// modules are still inside.
 bool has_on_device(const Object& object, const std::string& symbol) {
   if (!object.is_shared()) return object.defines_on_device(symbol);
   return reading(object.origin.name(), [&] {
-    return std::ranges::any_of(cuda::read(elf::File(object.bytes)).closed_modules,
-                               [&](const cuda::Module& module) {
-                                 return device_code::symbols_of(module.code).defined.contains(symbol);
-                               });
+    const cuda::Content content = cuda::read(elf::File(object.bytes));
+    return std::ranges::any_of(content.closed_modules, [&](const cuda::Module& module) {
+      return device_code::symbols_of(module.code).defined.contains(symbol);
+    });
   });
 }
 
-// Something on the line that has a symbol of this name, on the host or in closed device code.
-const Object* find_namesake(const InputReader& reader, const std::string& symbol) {
+// Finds a file on the line that has a symbol of this name, on the host or in device code that nvlink cannot
+// use.
+const Object* find_unusable_definer(const InputReader& reader, const std::string& symbol) {
   if (const Object* definer = reader.first_definer(reader.inputs().symbol(symbol))) return definer;
   for (const Input& input : reader.inputs().sequence) {
     if (input.toolkit_library.empty() && input.object != nullptr && has_on_device(*input.object, symbol)) {
@@ -36,16 +38,16 @@ const Object* find_namesake(const InputReader& reader, const std::string& symbol
   return nullptr;
 }
 
-std::string plain_name(const std::string& symbol) {
+std::string name_without_parameters(const std::string& symbol) {
   const std::string name = demangle(symbol);
   return name.substr(0, name.find('('));
 }
 
-// A definition with the same name and other parameters, or other linkage.
-std::optional<std::string> near_miss(const Selection& selection, const std::string& symbol) {
+// Returns a note on a definition that has the same name, but other parameters or other linkage.
+std::optional<std::string> note_on_overload(const Selection& selection, const std::string& symbol) {
   for (const SelectedModule& module : selection.modules) {
     for (const std::string& other : module.device_symbols().defined) {
-      if (other == symbol || plain_name(other) != plain_name(symbol)) continue;
+      if (other == symbol || name_without_parameters(other) != name_without_parameters(symbol)) continue;
       return fmt::format(
           "{} defines {}; if that is the one meant, make the declaration match it, extern \"C\" included",
           module.name(), demangle(other));
@@ -54,8 +56,8 @@ std::optional<std::string> near_miss(const Selection& selection, const std::stri
   return std::nullopt;
 }
 
-// A definition that the source calls the same, but that was compiled with other settings.
-std::optional<Message> other_spelling(const Link& link, const std::string& symbol) {
+// Looks for the same function, compiled with the types of another build of Thrust or CUB.
+std::optional<Message> explain_other_thrust_build(const Link& link, const std::string& symbol) {
   const std::vector<SelectedModule>& modules = link.selection.modules;
   const auto user = std::ranges::find_if(modules, [&](const SelectedModule& module) {
     return module.device_symbols().undefined.contains(symbol);
@@ -78,6 +80,46 @@ std::optional<Message> other_spelling(const Link& link, const std::string& symbo
   return std::nullopt;
 }
 
+// `need` is the start of the message, here and below.
+Message explain_absent_definition(const Link& link, const std::string& symbol, const std::string& need) {
+  if (auto cause = explain_other_thrust_build(link, symbol)) return std::move(*cause);
+  Message message{
+      need + ", which nothing in the link defines",
+      {note_on_overload(link.selection, symbol)
+           .value_or("add the object or static library that defines it, compiled with nvcc -dc")}};
+  if (is_template_instance(symbol)) message.notes.push_back(how_to_instantiate(symbol));
+  return message;
+}
+
+// Says why nvlink could not use the symbol that `definer` has.
+Message explain_unusable_definition(const Object& definer, const std::string& symbol,
+                                    const std::string& need) {
+  const std::string name = definer.origin.name();
+  if (definer.is_shared()) {
+    return {
+        fmt::format("{}, which the shared library {} has, but not as relocatable device code", need, name),
+        {"declare it __device__, compile it with nvcc -dc (in CMake, set CUDA_SEPARABLE_COMPILATION), and "
+         "link the library again"}};
+  }
+  if (definer.cuda.is_sealed) {
+    return {fmt::format("{}, which is sealed inside {}", need, name),
+            {"seal them together, or link the objects that it was made from"}};
+  }
+  if (!definer.cuda.whole_programs.empty() && definer.cuda.modules.empty()) {
+    return {
+        fmt::format("{}, but {} was compiled without -dc, which keeps its device code to itself", need, name),
+        {fmt::format(
+            "compile the source of {} with nvcc -dc (or -rdc=true; in CMake, set CUDA_SEPARABLE_COMPILATION)",
+            name)}};
+  }
+  if (has_on_device(definer, symbol)) {
+    return {fmt::format("{}, which {} defines for other architectures only", need, name),
+            {"look for an #if on __CUDA_ARCH__ around it"}};
+  }
+  return {fmt::format("{}, but {} seems to define it for the host only", need, name),
+          {"mark it __device__, or __host__ __device__, and compile it with nvcc -dc"}};
+}
+
 Message explain_undefined(const Link& link, const std::string& symbol) {
   const Strings users = users_of(link.selection, symbol);
   const std::string need = fmt::format("device code{} needs {}",
@@ -88,42 +130,19 @@ Message explain_undefined(const Link& link, const std::string& symbol) {
                         toolkit->root),
             {"install it (nvidia-cuda-runtime for pip, cuda-cudart-static for conda)"}};
   }
-  const Object* namesake = find_namesake(link.reader, symbol);
-  if (namesake == nullptr) {
-    if (auto cause = other_spelling(link, symbol)) return std::move(*cause);
-    Message message{
-        need + ", which nothing in the link defines",
-        {near_miss(link.selection, symbol)
-             .value_or("add the object or static library that defines it, compiled with nvcc -dc")}};
-    if (is_template_instance(symbol)) message.notes.push_back(how_to_instantiate(symbol));
-    return message;
-  }
-  const std::string name = namesake->origin.name();
-  if (namesake->is_shared()) {
-    return {
-        fmt::format("{}, which the shared library {} has, but not as relocatable device code", need, name),
-        {"declare it __device__, compile it with nvcc -dc (in CMake, set CUDA_SEPARABLE_COMPILATION), and "
-         "link the library again"}};
-  }
-  if (namesake->cuda.is_sealed) {
-    return {fmt::format("{}, which is sealed inside {}", need, name),
-            {"seal them together, or link the objects that it was made from"}};
-  }
-  if (!namesake->cuda.whole_programs.empty() && namesake->cuda.modules.empty()) {
-    return {
-        fmt::format("{}, but {} was compiled without -dc, which keeps its device code to itself", need, name),
-        {fmt::format(
-            "compile the source of {} with nvcc -dc (or -rdc=true; in CMake, set CUDA_SEPARABLE_COMPILATION)",
-            name)}};
-  }
-  if (has_on_device(*namesake, symbol)) {
-    return {fmt::format("{}, which {} defines for other architectures only", need, name),
-            {"look for an #if on __CUDA_ARCH__ around it"}};
-  }
-  return {fmt::format("{}, but {} seems to define it for the host only", need, name),
-          {"mark it __device__, or __host__ __device__, and compile it with nvcc -dc"}};
+  if (const Object* definer = find_unusable_definer(link.reader, symbol))
+    return explain_unusable_definition(*definer, symbol, need);
+  return explain_absent_definition(link, symbol, need);
 }
 
+// Returns the symbol that a line of nvlink's calls defined twice, or an empty string.
+std::string duplicate_symbol_in(std::string_view line) {
+  const std::string_view symbol = text_after(line, "Multiple definition of '", "'");
+  if (!symbol.empty()) return std::string(symbol);
+  return std::string(text_after(line, "Linking globals named '", "'"));  // This is the wording under LTO.
+}
+
+// The definers are the modules whose symbols show the definition, and those that nvlink's `line` names.
 Message explain_duplicate(const Selection& selection, const std::string& symbol, std::string_view line) {
   Strings definers;
   for (const SelectedModule& module : selection.modules) {
@@ -144,13 +163,12 @@ std::vector<Message> causes_on_device(const Link& link, std::string_view message
   }
   Strings seen;
   for (const std::string& line : split(messages, "\n")) {
-    std::string symbol(text_after(line, "Multiple definition of '", "'"));
-    if (symbol.empty()) symbol = text_after(line, "Linking globals named '", "'");  // With LTO.
+    const std::string symbol = duplicate_symbol_in(line);
     if (symbol.empty() || is_one_of(symbol, seen)) continue;
     seen.push_back(symbol);
     causes.push_back(explain_duplicate(link.selection, symbol, line));
   }
-  append(causes, explain_refusals(link, messages));
+  append(causes, explain_nvlink_errors(link, messages));
   return causes;
 }
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <charconv>
 
-#include "gpu_ld/report/device_refusals.hpp"
+#include "gpu_ld/report/nvlink_errors.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -16,10 +16,10 @@ std::uint64_t from_hex(const std::string& digits) {
   return value;
 }
 
-// The descriptions of variables, by their size.
+// The descriptions of variables by their size, with the largest first.
 using Sizes = std::multimap<std::uint64_t, std::string, std::greater<>>;
 
-void add(Sizes& sizes, std::string_view symbol, std::uint64_t size, const SelectedModule& module) {
+void add_variable(Sizes& sizes, std::string_view symbol, std::uint64_t size, const SelectedModule& module) {
   sizes.emplace(size,
                 fmt::format("{} in {} ({} bytes)", device_code::readable_name(symbol), module.name(), size));
 }
@@ -31,10 +31,13 @@ std::string largest(const Sizes& sizes) {
 }
 
 Message too_many_registers(const Link& link, const Strings& blanks) {
+  const std::string& kernel = blanks[0];
   const std::string& limit = blanks[1];
-  const Strings callee_files = names_of(modules_defining(link, blanks[2]));
+  const std::string& callee = blanks[2];
+  const std::string& used = blanks[3];
+  const Strings callee_files = names_of(modules_defining(link, callee));
   return {fmt::format("the kernel {} may use {} registers, but it calls {}, which uses {}",
-                      with_definers(link, blanks[0]), limit, with_definers(link, blanks[2]), blanks[3]),
+                      name_and_files(link, kernel), limit, name_and_files(link, callee), used),
           {fmt::format("compile {} with -maxrregcount={}",
                        callee_files.empty() ? "that function" : listing(callee_files), limit),
            "or loosen the kernel's __launch_bounds__, __maxnreg__ or -maxrregcount",
@@ -43,60 +46,65 @@ Message too_many_registers(const Link& link, const Strings& blanks) {
 
 // A variable inside a function is mangled as `_ZZ<function>E<variable>`.
 bool is_inside(const Variable& variable, std::string_view function) {
-  return contains(variable.name, function.starts_with("_Z")
-                                     ? fmt::format("_ZZ{}E", function.substr(2))
-                                     : fmt::format("_ZZ{}{}E", function.size(), function));
+  if (function.starts_with("_Z")) return contains(variable.name, fmt::format("_ZZ{}E", function.substr(2)));
+  return contains(variable.name, fmt::format("_ZZ{}{}E", function.size(), function));
+}
+
+// Returns the __shared__ variables of the modules that `kernel` reaches, but not those inside other kernels.
+Sizes shared_variables_near(const Link& link, const std::string& kernel) {
+  Sizes sizes;
+  for (const SelectedModule* module : modules_reached_from(link, kernel)) {
+    for (const Variable& variable : variables_of(*module)) {
+      if (variable.space != Space::shared || variable.size == 0) continue;
+      const bool is_in_other_kernel = std::ranges::any_of(
+          module->device_symbols().kernels,
+          [&](const std::string& other) { return other != kernel && is_inside(variable, other); });
+      if (!is_in_other_kernel) add_variable(sizes, variable.name, variable.size, *module);
+    }
+  }
+  return sizes;
 }
 
 Message too_much_shared_memory(const Link& link, const Strings& blanks) {
   const std::string& kernel = blanks[0];
-  Sizes sizes;
-  for (const SelectedModule* module : modules_behind(link, kernel)) {
-    for (const Variable& variable : variables_of(*module)) {
-      if (variable.space != Space::shared || variable.size == 0) continue;
-      const auto owns_it = [&](const std::string& other) {
-        return other != kernel && is_inside(variable, other);
-      };
-      if (std::ranges::none_of(module->device_symbols().kernels, owns_it)) {
-        add(sizes, variable.name, variable.size, *module);
-      }
-    }
-  }
+  const std::uint64_t used = from_hex(blanks[1]);
+  const std::uint64_t limit = from_hex(blanks[2]);
+  const Sizes sizes = shared_variables_near(link, kernel);
   Message message{
       fmt::format("the kernel {} and the functions that it calls have {} bytes of __shared__ "
                   "variables, and the limit is {}",
-                  with_definers(link, kernel), from_hex(blanks[1]), from_hex(blanks[2]))};
+                  name_and_files(link, kernel), used, limit)};
   if (!sizes.empty()) message.notes.push_back("the largest that it may reach: " + largest(sizes));
   message.notes.emplace_back(
       "make them smaller, or use dynamic shared memory: an extern __shared__ array, whose size the launch "
-      "gives; "
-      "cudaFuncAttributeMaxDynamicSharedMemorySize lets that be larger");
+      "gives; cudaFuncAttributeMaxDynamicSharedMemorySize lets that be larger");
   return message;
 }
 
-// LTO code hides its variables, but each has a stand-in of the same size on the host. Those do not tell which
-// memory they are in, so only sizes that could matter are kept.
-void add_stand_ins(Sizes& sizes, const SelectedModule& module, std::uint64_t limit) {
+// LTO code hides its variables, but for each there is a host variable of the same size. Those do not tell
+// which memory they are in, so only sizes that could matter are kept.
+void add_host_variables(Sizes& sizes, const SelectedModule& module, std::uint64_t limit) {
+  const std::uint64_t smallest_that_matters = limit / 256;
   for (const elf::Symbol& symbol : elf::File(module.object->bytes).symbols().all()) {
-    if (symbol.type != STT_OBJECT || symbol.size > limit || symbol.size < limit / 256) continue;
-    if (!symbol.name.starts_with("hostRef")) add(sizes, symbol.name, symbol.size, module);
+    if (symbol.type != STT_OBJECT || symbol.size > limit || symbol.size < smallest_that_matters) continue;
+    if (!symbol.name.starts_with("hostRef")) add_variable(sizes, symbol.name, symbol.size, module);
   }
 }
 
 Message too_much_constant_memory(const Link& link, const Strings& blanks) {
+  const std::uint64_t used = from_hex(blanks[0]);
   const std::uint64_t limit = from_hex(blanks[1]);
   Sizes sizes;
   Sizes guesses;
   for (const SelectedModule& module : link.selection.modules) {
-    if (module.has_only_lto()) add_stand_ins(guesses, module, limit);
+    if (module.has_only_lto()) add_host_variables(guesses, module, limit);
     for (const Variable& variable : variables_of(module)) {
       if (variable.space != Space::constant || !variable.is_defined) continue;
-      add(sizes, variable.name, variable.size, module);
+      add_variable(sizes, variable.name, variable.size, module);
     }
   }
-  Message message{
-      fmt::format("the __constant__ variables of all the modules add up to {} bytes, and the limit is {}",
-                  from_hex(blanks[0]), limit)};
+  Message message{fmt::format(
+      "the __constant__ variables of all the modules add up to {} bytes, and the limit is {}", used, limit)};
   if (!sizes.empty()) message.notes.push_back("the largest: " + largest(sizes));
   if (!guesses.empty())
     message.notes.push_back("LTO code does not tell which they are, but it has " + largest(guesses));
@@ -107,24 +115,26 @@ Message too_much_constant_memory(const Link& link, const Strings& blanks) {
 }
 
 Message too_many_literals(const Link& link, const Strings& blanks) {
-  const Strings files = names_of(modules_behind(link, blanks[0]));
+  const std::string& kernel = blanks[0];
+  const Strings files = names_of(modules_reached_from(link, kernel));
   return {fmt::format("the kernel {} and the functions that it calls have more literal numbers than fit in "
                       "constant memory",
-                      with_definers(link, blanks[0])),
+                      name_and_files(link, kernel)),
           {fmt::format(
               "compile some of {} with -Xptxas --disable-optimizer-constants, which leaves them in the code",
               files.empty() ? "their files" : listing(files))}};
 }
 
 Message unknown_stack_size(const Link& link, const Strings& blanks) {
+  const std::string& kernel = blanks[0];
   return {fmt::format("the kernel {} recurses or calls through a pointer, so nvlink cannot size its stack",
-                      with_definers(link, blanks[0])),
+                      name_and_files(link, kernel)),
           {"-Werror made this an error; add -Xnvlink --suppress-stack-size-warning, and set the size with "
            "cudaDeviceSetLimit(cudaLimitStackSize, ...)"}};
 }
 
 // Under LTO some of these come from ptxas, which nvlink runs.
-constexpr auto limits = std::to_array<Refusal>({
+constexpr auto limits = std::to_array<NvlinkError>({
     {" function '{}' with max regcount of {} calls function '{}' with regcount of {} ", too_many_registers},
     {"Entry function '{}' uses too much shared data (0x{}, 0x{} max)", too_much_shared_memory},
     {"File uses too much global constant data (0x{}, 0x{} max)", too_much_constant_memory},
@@ -134,6 +144,6 @@ constexpr auto limits = std::to_array<Refusal>({
 
 }  // namespace
 
-std::span<const Refusal> refusals_for_limits() { return limits; }
+std::span<const NvlinkError> nvlink_errors_for_limits() { return limits; }
 
 }  // namespace gpu_ld

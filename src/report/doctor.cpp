@@ -14,7 +14,7 @@ namespace {
 
 using Rows = std::vector<Strings>;
 
-// Two modules, so that the trial needs a real device link.
+// The trial has two modules, so that it needs a real device link.
 constexpr std::string_view trial_function = "__device__ int twice(int x) { return 2 * x; }\n";
 constexpr std::string_view trial_main = R"(#include <cstdio>
 extern __device__ int twice(int);
@@ -44,6 +44,7 @@ Rows lines_of(const Error& error) {
   return lines_of(fmt::format("{}\n{}", error.what(), join(error.message().notes, "\n")));
 }
 
+// Returns the toolkit that a link would choose, if there is one.
 std::optional<Toolkit> report_toolkits(const Options& options, Answers& answers) {
   Rows rows;
   std::optional<Toolkit> chosen;
@@ -73,8 +74,10 @@ void report_hosts(const Request& request, const std::optional<Toolkit>& toolkit,
   Rows rows;
   for (const std::string name : {"gpu-ld", "gpu-c++", "gpu-fc"}) {
     try {
-      const Host host =
-          find_host(name, name == request.program ? request.options.host : parse_options(name, {}).host);
+      // The command line chooses the host compiler only for the name that we were called by.
+      const std::string chosen =
+          name == request.program ? request.options.host : parse_options(name, {}).host;
+      const Host host = find_host(name, chosen);
       rows.push_back({name, host.compiler, Probes(request, host, workspace, answers).host_description()});
     } catch (const Error& error) {
       rows.push_back({name, error.what()});
@@ -93,6 +96,7 @@ void report_hosts(const Request& request, const std::optional<Toolkit>& toolkit,
   print_section("Host compilers", rows);
 }
 
+// Returns whether there is a GPU.
 bool report_gpus(const std::optional<Toolkit>& toolkit) {
   Rows rows;
   if (const auto smi = first_on_path("nvidia-smi")) {
@@ -113,7 +117,18 @@ bool report_gpus(const std::optional<Toolkit>& toolkit) {
   return !gpus.empty();
 }
 
-bool try_link(const Request& request, Workspace& workspace, const Toolkit& toolkit, bool has_gpu) {
+void report_environment() {
+  Rows settings;
+  for (const std::string& entry : variables()) {
+    if (starts_with_any(entry, {"GPU_LD_", "CUDA", "NVCC_", "LIBRARY_PATH=", "LD_LIBRARY_PATH="})) {
+      settings.push_back({entry});
+    }
+  }
+  if (!settings.empty()) print_section("Environment", settings);
+}
+
+// Writes the trial's sources, and has this very program build them.
+Finished build_trial(const Request& request, Workspace& workspace, const Toolkit& toolkit) {
   write_file(workspace.path("main.cu"), trial_main);
   write_file(workspace.path("twice.cu"), trial_function);
   Command link = Command::of(real_path(this_program()),
@@ -125,15 +140,20 @@ bool try_link(const Request& request, Workspace& workspace, const Toolkit& toolk
     link.argv.push_back("--gpu-arch=" + join(request.options.architectures, ","));
   }
   link.set["TMPDIR"] = workspace.folder();
+  return run_command(link);
+}
 
-  Finished finished = run_command(link);
-  Rows rows = {{finished.status == 0 ? "link: ok" : "link: failed"}};
+// Returns whether the trial was built and, if there is a GPU, ran well.
+bool report_trial(const Request& request, Workspace& workspace, const Toolkit& toolkit, bool has_gpu) {
+  Finished finished = build_trial(request, workspace, toolkit);
+  const bool is_linked = finished.status == 0;
+  Rows rows = {{is_linked ? "link: ok" : "link: failed"}};
   append(rows, lines_of(finished.errors));
-  if (finished.status == 0 && has_gpu) {
+  if (is_linked && has_gpu) {
     finished = run_command(Command::of(program_file(workspace.path("trial")), {}));
     rows.push_back({fmt::format("run: {} ({})", finished.status == 0 ? "ok" : "failed",
                                 trim(finished.output + finished.errors))});
-  } else if (finished.status == 0) {
+  } else if (is_linked) {
     rows.push_back({"run: not tried, as there is no GPU"});
   }
   print_section("Trial", rows);
@@ -149,15 +169,12 @@ int doctor(const Request& request, Workspace& workspace) {
   report_hosts(request, toolkit, workspace, answers);
   const bool has_gpu = report_gpus(toolkit);
   log::print("\n" + cache_statistics(request.options));
-  Rows settings;
-  for (const std::string& entry : variables()) {
-    if (starts_with_any(entry, {"GPU_LD_", "CUDA", "NVCC_", "LIBRARY_PATH=", "LD_LIBRARY_PATH="})) {
-      settings.push_back({entry});
-    }
+  report_environment();
+  if (!toolkit) {
+    print_section("Trial", {{"not tried, as there is no toolkit"}});
+    return 1;
   }
-  if (!settings.empty()) print_section("Environment", settings);
-  if (!toolkit) print_section("Trial", {{"not tried, as there is no toolkit"}});
-  return toolkit && try_link(request, workspace, *toolkit, has_gpu) ? 0 : 1;
+  return report_trial(request, workspace, *toolkit, has_gpu) ? 0 : 1;
 }
 
 std::string cache_statistics(const Options& options) {

@@ -12,18 +12,20 @@ std::string section(std::string_view title, const Rows& rows) {
   return rows.empty() ? "" : fmt::format("\n{}\n{}", title, table(rows));
 }
 
+const char* name_of_product(const Request& request, const Plan& plan) {
+  if (request.makes_shared_library()) return "a shared library";
+  if (request.is_final()) return "a program";
+  return plan.seal ? "a sealed object" : "an object";
+}
+
 std::string headline(const Link& link, const Plan& plan) {
-  const char* kind = link.request().makes_shared_library() ? "a shared library"
-                     : link.request().is_final()           ? "a program"
-                     : plan.seal                           ? "a sealed object"
-                                                           : "an object";
   const char* content = link.libraries.concern == Concern::cuda
                             ? "that uses CUDA"
                             : "without CUDA, so the host compiler does it all";
-  return fmt::format("{} is {} {}.\n", plan.output, kind, content);
+  return fmt::format("{} is {} {}.\n", plan.output, name_of_product(link.request(), plan), content);
 }
 
-// The CUDA code that needs no device link from us.
+// Lists the CUDA code that needs no device link from us.
 Rows finished_rows(const Link& link, const Plan& plan) {
   Rows rows;
   for (const Taken& taken : link.selection.resolution.taken) {
@@ -34,12 +36,10 @@ Rows finished_rows(const Link& link, const Plan& plan) {
                       "whole-program code for " + join(cuda.whole_programs.front().entry_names(), " ")});
     }
   }
+  const char* why_kept = link.request().skips_device_link() ? "a device link, left alone as asked"
+                                                            : "a device link that is right for its modules";
   for (const ExistingLink& existing : plan.device.existing_links) {
-    const bool is_left_alone = link.request().skips_device_link();
-    if (existing.is_kept())
-      rows.push_back({existing.object->origin.name(), is_left_alone
-                                                          ? "a device link, left alone as asked"
-                                                          : "a device link that is right for its modules"});
+    if (existing.is_kept()) rows.push_back({existing.object->origin.name(), why_kept});
   }
   return rows;
 }
@@ -94,11 +94,12 @@ std::vector<GivenOption> options_in_force(const Request& request, const CompileP
   for (const GivenOption& option : request.options.given) {
     if (!starts_with_any(option.text, {"--explain", "--gpu-explain-to"})) options.push_back(option);
   }
-  for (const nvcc::Match& match :
-       request.nvcc_options ? request.nvcc_options->all : std::vector<nvcc::Match>{}) {
-    // gcc's own, such as -o and -I, show in the commands.
-    if (match.option->use != nvcc::Use::host)
-      options.push_back({.text = join(match.words, " "), .origin = the_command_line});
+  if (request.nvcc_options) {
+    for (const nvcc::Match& match : request.nvcc_options->all) {
+      // The options that are gcc's own, such as -o and -I, show in the commands.
+      if (match.option->use != nvcc::Use::host)
+        options.push_back({.text = join(match.words, " "), .origin = the_command_line});
+    }
   }
   for (const GivenOption& option : compiles.given) append_unique(options, option);
   return options;
@@ -108,24 +109,97 @@ std::string in_form(const Explanation& explanation, Explain form) {
   return form == Explain::json ? to_json(explanation) : to_text(explanation);
 }
 
+Rows module_rows(const Link& link) {
+  Rows rows;
+  for (const SelectedModule& module : link.selection.modules)
+    rows.push_back({module.name(), join(module.module->code.entry_names(), " "), module.reason});
+  return rows;
+}
+
+Rows library_rows(const Plan& plan) {
+  Rows rows;
+  for (const Library& library : plan.libraries)
+    rows.push_back(
+        {library.path.empty() ? "lib" + library.name : file_name_of(library.path), library.reason});
+  return rows;
+}
+
+Rows warning_rows(const Plan& plan) {
+  Rows rows;
+  for (const Message& warning : plan.warnings) rows.push_back({warning.text});
+  return rows;
+}
+
 std::string link_sections(const Explanation& explanation) {
   const Link& link = *explanation.link;
   const Plan& plan = *explanation.plan;
-  Rows modules, libraries, warnings, cache;
-  for (const SelectedModule& module : link.selection.modules) {
-    modules.push_back({module.name(), join(module.module->code.entry_names(), " "), module.reason});
-  }
-  for (const Library& library : plan.libraries) {
-    libraries.push_back(
-        {library.path.empty() ? "lib" + library.name : file_name_of(library.path), library.reason});
-  }
-  for (const Message& warning : plan.warnings) warnings.push_back({warning.text});
+  std::string text = section("Modules", module_rows(link));
+  text += section("From shared libraries", shared_rows(link.sharing.record));
+  text += section("Needing no device link", finished_rows(link, plan));
+  text += section("Left out", left_out_rows(explanation.left_out));
+  text += section("Targets", target_rows(plan.device.targets));
+  text += section("Libraries", library_rows(plan));
+  text += section("Also", addition_rows(link, plan));
+  Rows cache;
   if (!plan.device.links.empty()) cache.push_back({explanation.cache.state, explanation.cache.reason});
-  return section("Modules", modules) + section("From shared libraries", shared_rows(link.sharing.record)) +
-         section("Needing no device link", finished_rows(link, plan)) +
-         section("Left out", left_out_rows(explanation.left_out)) +
-         section("Targets", target_rows(plan.device.targets)) + section("Libraries", libraries) +
-         section("Also", addition_rows(link, plan)) + section("Cache", cache) + section("Warnings", warnings);
+  text += section("Cache", cache);
+  text += section("Warnings", warning_rows(plan));
+  return text;
+}
+
+std::string remark_on(const Explanation::Step& step) {
+  if (step.is_cached) return " (cached, so skipped)";
+  if (step.command.folder.empty()) return "";
+  return ", in " + step.command.folder;
+}
+
+void add_replaced_device_links(Explanation& explanation, const Plan& plan) {
+  for (const ExistingLink& existing : plan.device.existing_links) {
+    if (existing.is_kept()) continue;
+    const char* verdict =
+        existing.was_wrong ? "a device link that does not fit: " : "a device link that ours replaces: ";
+    explanation.left_out.push_back({existing.object->origin, verdict + existing.reason});
+  }
+}
+
+// A step is cached if the whole link is, or if the part for its target is.
+void add_steps_of(Explanation& explanation, const DeviceLink& link, const Cache& cache, Cache::State state) {
+  const bool may_have_parts = !link.key.empty() && link.why_plain.empty();
+  for (std::size_t target = 0; target < link.job.steps.size(); ++target) {
+    const bool is_cached = state == Cache::State::stored ||
+                           (may_have_parts && cache.find_part(key_of_target(link, target)).has_value());
+    explanation.steps.push_back({link.job.steps[target], is_cached});
+    if (!link.packing.empty()) explanation.steps.push_back({link.packing[target], is_cached});
+  }
+}
+
+void set_cache_state(Explanation& explanation, const DeviceLink& link, Cache::State state) {
+  auto& cache = explanation.cache;
+  if (link.key.empty()) {
+    cache.state = "off";
+    cache.reason = link.why_uncached;
+  } else if (state == Cache::State::stored) {
+    cache.state = "hit";
+    cache.reason = "this device link is stored, so only the host link would run";
+  } else {
+    cache.state = "miss";
+    cache.reason = state == Cache::State::damaged ? "the stored device link is damaged"
+                                                  : "this device link is not stored yet";
+  }
+}
+
+// Adds the steps of our device links, and what the cache has of them.
+void add_our_device_links(Explanation& explanation, const Plan& plan, const Options& options) {
+  explanation.cache.folder = options.cache;
+  const Cache cache(options.cache, options.cache_size);
+  for (const DeviceLink& link : plan.device.links) {
+    if (!link.given_image.empty()) continue;
+    const Cache::State state = link.key.empty() ? Cache::State::missing : cache.state_of(link.key);
+    add_steps_of(explanation, link, cache, state);
+    // The plan is a hit only if all its links are, so a hit never replaces what an earlier link has said.
+    const bool is_first = &link == &plan.device.links.front();
+    if (is_first || state != Cache::State::stored) set_cache_state(explanation, link, state);
+  }
 }
 
 }  // namespace
@@ -147,37 +221,8 @@ Explanation explain(const CompilePlan& compiles, const Link& link, const Plan& p
   if (link.choice.toolkit && link.libraries.concern == Concern::cuda)
     explanation.toolkit = &*link.choice.toolkit;
   explanation.left_out = find_left_out(link.resolved());
-  for (const ExistingLink& existing : plan.device.existing_links) {
-    const char* verdict =
-        existing.was_wrong ? "a device link that does not fit: " : "a device link that ours replaces: ";
-    if (!existing.is_kept())
-      explanation.left_out.push_back({existing.object->origin, verdict + existing.reason});
-  }
-  const Options& options = link.request().options;
-  explanation.cache.folder = options.cache;
-  for (const DeviceLink& device_link : plan.device.links) {
-    if (!device_link.given_image.empty()) continue;
-    using enum Cache::State;
-    const bool is_off = device_link.key.empty();
-    const Cache cache(options.cache, options.cache_size);
-    const Cache::State state = is_off ? missing : cache.state_of(device_link.key);
-    const bool has_parts = !is_off && device_link.why_plain.empty();
-    for (std::size_t i = 0; i < device_link.job.steps.size(); ++i) {
-      explanation.steps.push_back(
-          {device_link.job.steps[i],
-           state == stored || (has_parts && cache.find_part(key_of_target(device_link, i)))});
-      if (!device_link.packing.empty())
-        explanation.steps.push_back({device_link.packing[i], explanation.steps.back().is_cached});
-    }
-    if (state == stored && &device_link != plan.device.links.data())
-      continue;  // It is a hit only if all are.
-    explanation.cache.state = is_off ? "off" : state == stored ? "hit" : "miss";
-    explanation.cache.reason = is_off ? device_link.why_uncached
-                               : state == stored
-                                   ? "this device link is stored, so only the host link would run"
-                               : state == damaged ? "the stored device link is damaged"
-                                                  : "this device link is not stored yet";
-  }
+  add_replaced_device_links(explanation, plan);
+  add_our_device_links(explanation, plan, link.request().options);
   explanation.steps.push_back({plan.host_link.steps.front()});
   if (plan.seal) explanation.steps.push_back({plan.seal->job.steps.front()});
   return explanation;
@@ -198,12 +243,7 @@ std::string to_text(const Explanation& explanation) {
   if (explanation.plan != nullptr) text += link_sections(explanation);
   text += "\nCommands\n";
   for (const Explanation::Step& step : explanation.steps) {
-    const std::string& folder = step.command.folder;
-    text += fmt::format("  # {}{}\n  {}\n", step.purpose,
-                        step.is_cached   ? " (cached, so skipped)"
-                        : folder.empty() ? ""
-                                         : ", in " + folder,
-                        to_shell(step.command.argv));
+    text += fmt::format("  # {}{}\n  {}\n", step.purpose, remark_on(step), to_shell(step.command.argv));
   }
   return text;
 }

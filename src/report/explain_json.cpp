@@ -14,6 +14,15 @@ Json origin_of(const Origin& origin) {
   return {{"file", origin.file}, {"member", origin.member ? Json(*origin.member) : Json()}};
 }
 
+void add_shared_libraries(Json& json, const char* action, const std::vector<sharing::Use>& uses) {
+  for (const sharing::Use& use : uses) {
+    Strings ids;
+    for (const sharing::Module& module : use.modules) ids.push_back(module.id);
+    json["shared"].push_back(
+        {{"library", use.library}, {"action", action}, {"reason", use.reason}, {"modules", ids}});
+  }
+}
+
 void add_link(Json& json, const Link& link, const Plan& plan) {
   json["output"] = plan.output;
   json["targets"] = names_of(plan.device.targets.chosen);
@@ -25,16 +34,8 @@ void add_link(Json& json, const Link& link, const Plan& plan) {
     item["architectures"] = module.module->code.entry_names();
     item["reason"] = module.reason;
   }
-  const auto add_uses = [&](const char* action, const std::vector<sharing::Use>& uses) {
-    for (const sharing::Use& use : uses) {
-      Strings ids;
-      for (const sharing::Module& module : use.modules) ids.push_back(module.id);
-      json["shared"].push_back(
-          {{"library", use.library}, {"action", action}, {"reason", use.reason}, {"modules", ids}});
-    }
-  };
-  add_uses("joined", link.sharing.record.joined);
-  add_uses("borrowed", link.sharing.record.borrowed);
+  add_shared_libraries(json, "joined", link.sharing.record.joined);
+  add_shared_libraries(json, "borrowed", link.sharing.record.borrowed);
   for (const Library& library : plan.libraries) {
     json["libraries"].push_back({{"name", library.name},
                                  {"path", text_or_null(library.path)},
@@ -56,6 +57,7 @@ void add_link(Json& json, const Link& link, const Plan& plan) {
 }  // namespace
 
 std::string to_json(const Explanation& explanation) {
+  // Every key is there even if it has no value, and the keys keep the order in which they are first set.
   Json json = {{"version", 1}, {"output", nullptr}, {"toolkit", nullptr}, {"nvcc_host", nullptr}};
   for (const char* list : {"targets", "dropped", "modules", "shared", "left_out", "libraries", "bindings",
                            "additions", "warnings", "options"}) {
@@ -72,7 +74,8 @@ std::string to_json(const Explanation& explanation) {
     json["nvcc_host"] = {{"path", chosen->host.compiler}, {"reason", chosen->reason}};
   if (explanation.plan != nullptr) add_link(json, *explanation.link, *explanation.plan);
   for (const LeftOut& member : explanation.left_out) {
-    json["left_out"].emplace_back(origin_of(member.origin))["reason"] = member.reason;
+    Json& item = json["left_out"].emplace_back(origin_of(member.origin));
+    item["reason"] = member.reason;
   }
   const auto& cache = explanation.cache;
   json["cache"] = {{"state", cache.state}, {"folder", text_or_null(cache.folder)}, {"reason", cache.reason}};
@@ -84,7 +87,7 @@ std::string to_json(const Explanation& explanation) {
                                 {"cached", step.is_cached}});
   }
   // File names are bytes, and JSON must be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json.dump(/*indent=*/2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace gpu_ld

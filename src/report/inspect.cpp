@@ -19,17 +19,69 @@ namespace {
 
 using fatbin::Fatbin;
 
+const char* kind_of_host_file(const Object& object, const elf::File& file) {
+  if (!object.is_shared()) return object.cuda.is_sealed ? "a sealed object" : "an object";
+  // A position-independent program has the type of a shared library, but it names a loader.
+  if (file.header().e_type == ET_EXEC || file.find_section(".interp")) return "a program";
+  return file.header().e_machine == coff::machine_x64 ? "a DLL" : "a shared library";
+}
+
+// Ends the first line for a file in which we can read no CUDA code.
+const char* why_no_cuda_is_shown(const Object& object) {
+  if (object.calls_cuda_registration)
+    return " with CUDA code inside gcc's LTO code, which only a link can read\n";
+  if (object.has_clang_offload)
+    return " with device code from clang's new offload driver, which only clang can read\n";
+  return " with no CUDA code\n";
+}
+
+// Returns a text such as ", from CUDA 13.0", or an empty one. For LTO code only the major version is given.
+std::string release_of(const Fatbin& code) {
+  const auto version = device_code::toolkit_version(code);
+  if (!version) return "";
+  return ", from CUDA " +
+         (device_code::has_only_lto(code) ? std::to_string(version->major) : version->name());
+}
+
+// Lists the code for each architecture with its size.
+std::string entries_of(const Fatbin& code) {
+  Strings entries;
+  for (const fatbin::Entry& entry : code.entries) {
+    std::string sizes = format_size(entry.size);
+    const bool is_compressed_alone = entry.codec != fatbin::Codec::none && entry.concatenated_size == 0;
+    if (is_compressed_alone) sizes += fmt::format(", {} compressed", format_size(entry.payload.size()));
+    entries.push_back(fmt::format("{} ({})", entry.name(), sizes));
+  }
+  for (const fatbin::Entry& entry : code.unknown) entries.push_back(entry.name());
+  return entries.empty() ? "none" : join(entries, ", ");
+}
+
+// Lists the kernels, each on a line of its own and in one column.
+std::string kernels_of(const Object& object, const Fatbin& code) {
+  Strings kernels;
+  for (const std::string& kernel : object.device_symbols(code).kernels)
+    kernels.push_back(device_code::readable_name(kernel));
+  if (device_code::has_only_lto(code)) return "hidden in LTO code";
+  return kernels.empty() ? "none" : join(kernels, "\n             ");
+}
+
+// Describes and checks one object, program or library. `run` fills `text` and `faults`.
 class Inspection {
  public:
   Inspection(const Object& object, const Architectures& gpus)
       : object_(object), cuda_(object.cuda), gpus_(gpus) {}
 
   std::string text;
-  std::vector<Message> faults;  // Those that are no refusal are only warnings.
+  std::vector<Message> faults;  // A refusal is an error, and any other is a warning.
 
   void run() {
-    object_.kind == Object::Kind::device_file ? describe_device_file() : describe_host_file();
-    for (const Architecture gpu : cuda_.empty() ? Architectures{} : gpus_) check_gpu(gpu);
+    if (object_.kind == Object::Kind::device_file) {
+      describe_device_file();
+    } else {
+      describe_host_file();
+    }
+    if (cuda_.empty()) return;
+    for (const Architecture gpu : gpus_) check_gpu(gpu);
   }
 
  private:
@@ -40,20 +92,10 @@ class Inspection {
 
   void describe_host_file() {
     const elf::File file(object_.bytes);
-    const bool is_program = file.header().e_type == ET_EXEC || file.find_section(".interp");
-    text = fmt::format("{}: {}", object_.origin.name(),
-                       is_linked()       ? is_program                                     ? "a program"
-                                           : file.header().e_machine == coff::machine_x64 ? "a DLL"
-                                                                                          : "a shared library"
-                       : cuda_.is_sealed ? "a sealed object"
-                                         : "an object");
-    if (is_linked() || cuda_.is_sealed) check();
+    text = fmt::format("{}: {}", object_.origin.name(), kind_of_host_file(object_, file));
+    if (is_linked() || cuda_.is_sealed) check_linked_code();
     if (cuda_.empty()) {
-      text += object_.calls_cuda_registration
-                  ? " with CUDA code inside gcc's LTO code, which only a link can read\n"
-              : object_.has_clang_offload
-                  ? " with device code from clang's new offload driver, which only clang can read\n"
-                  : " with no CUDA code\n";
+      text += why_no_cuda_is_shown(object_);
       return;
     }
     text += "\n";
@@ -77,34 +119,18 @@ class Inspection {
   }
 
   void describe(const std::string& title, const Fatbin& code) {
-    const auto version = device_code::toolkit_version(code);
-    const bool has_only_lto = device_code::has_only_lto(code);
-    say(!version ? title
-                 : fmt::format("{}, from CUDA {}", title,
-                               has_only_lto ? std::to_string(version->major) : version->name()));
-    Strings sizes;
-    for (const fatbin::Entry& entry : code.entries) {
-      const std::string stored = entry.codec == fatbin::Codec::none || entry.concatenated_size != 0
-                                     ? ""
-                                     : fmt::format(", {} compressed", format_size(entry.payload.size()));
-      sizes.push_back(fmt::format("{} ({}{})", entry.name(), format_size(entry.size), stored));
-    }
-    for (const fatbin::Entry& entry : code.unknown) sizes.push_back(entry.name());
-    say("  code:    " + (sizes.empty() ? "none" : join(sizes, ", ")));
-    Strings kernels;
-    for (const std::string& kernel : object_.device_symbols(code).kernels) {
-      kernels.push_back(device_code::readable_name(kernel));
-    }
-    say("  kernels: " + (has_only_lto      ? "hidden in LTO code"
-                         : kernels.empty() ? "none"
-                                           : join(kernels, "\n             ")));
+    say(title + release_of(code));
+    say("  code:    " + entries_of(code));
+    say("  kernels: " + kernels_of(object_, code));
   }
 
-  void check() {
+  // Makes the check that follows a link, with the shared libraries that the file would load.
+  void check_linked_code() {
     const LinkedFile self{object_.origin.name(), object_.bytes};
     const SharedLibraries libraries = shared_libraries_of(self.name, self.bytes);
     Expectations expected;
     std::vector<LinkedFile> all;
+    // The first that was found is the file itself.
     for (const SharedLibrary& library : std::span(libraries.found).subspan(1)) {
       all.push_back({library.path, library.bytes});
       if (library.is_loaded) expected.libraries.push_back(all.back());
@@ -126,6 +152,7 @@ class Inspection {
   // Says how far the check could see. The modules stay in a linked file, and so does the list of the kernels
   // that their host code launches, unless the linker has collected it as garbage.
   void describe_gaps() {
+    // A gap without a target is a kernel that the image lacks altogether.
     const auto pruned = static_cast<std::size_t>(std::ranges::count(find_gaps(cuda_), "", &Gap::target));
     const auto has_only_lto = [](const cuda::Module& module) {
       return device_code::has_only_lto(module.code);
@@ -145,7 +172,8 @@ class Inspection {
   }
 
   void check_gpu(Architecture gpu) {
-    const Runs runs = how_it_runs(cuda_, gpu, !is_linked() && !cuda_.is_sealed);
+    const bool is_yet_to_be_linked = !is_linked() && !cuda_.is_sealed;
+    const Runs runs = how_it_runs(cuda_, gpu, is_yet_to_be_linked);
     if (runs == Runs::never) {
       faults.push_back(refusal(
           fmt::format("{} cannot run on {}: it has neither machine code nor PTX for it",
@@ -168,36 +196,51 @@ class Inspection {
   const Architectures& gpus_;
 };
 
-// Returns whether all is well.
+// Prints what `object` holds. This function and those below return whether all is well.
 bool report_on(const Object& object, const Architectures& gpus) {
   Inspection inspection(object, gpus);
   reading(object.origin.name(), [&] { inspection.run(); });
   log::print(inspection.text);
-  for (const Message& fault : inspection.faults) fault.is_refusal ? log::error(fault) : log::warning(fault);
+  for (const Message& fault : inspection.faults) {
+    if (fault.is_refusal) {
+      log::error(fault);
+    } else {
+      log::warning(fault);
+    }
+  }
   return std::ranges::none_of(inspection.faults, &Message::is_refusal);
+}
+
+bool inspect_archive(const std::string& path, Bytes bytes, const Architectures& gpus) {
+  SymbolTable table;
+  const Archive archive(path, bytes, table);
+  std::vector<const Object*> members = archive.members();
+  const std::size_t count = members.size();
+  std::erase_if(members, [](const Object* member) {
+    return !member->holds_cuda() || !elf::is_supported(member->bytes);
+  });
+  log::print(fmt::format("{}: an archive of {}, {} with CUDA code\n", path, count_of(count, "member"),
+                         members.size()));
+  bool is_well = true;
+  for (const Object* member : members) {
+    if (!report_on(*member, gpus)) is_well = false;
+  }
+  return is_well;
+}
+
+bool inspect_device_file(const std::string& path, Bytes bytes, const Architectures& gpus) {
+  const std::string code = reading(path, [&] { return device_file::as_fatbin(bytes); });
+  Object object{.kind = Object::Kind::device_file, .origin = {path}};
+  object.cuda.modules.push_back({{}, fatbin::read(code)});
+  return report_on(object, gpus);
 }
 
 bool inspect_file(const std::string& path, const Architectures& gpus) {
   const MappedFile file = MappedFile::require(path);
+  if (ar::has_magic(file.bytes())) return inspect_archive(path, file.bytes(), gpus);
+  if (device_file::is_device_file(path, file.bytes())) return inspect_device_file(path, file.bytes(), gpus);
+
   SymbolTable table;
-  if (ar::has_magic(file.bytes())) {
-    const Archive archive(path, file.bytes(), table);
-    std::vector<const Object*> members = archive.members();
-    const std::size_t count = members.size();
-    std::erase_if(members, [](const Object* member) {
-      return !member->holds_cuda() || !elf::is_supported(member->bytes);
-    });
-    log::print(fmt::format("{}: an archive of {}, {} with CUDA code\n", path, count_of(count, "member"),
-                           members.size()));
-    return std::ranges::count_if(members, [&](const Object* member) { return !report_on(*member, gpus); }) ==
-           0;
-  }
-  if (device_file::is_device_file(path, file.bytes())) {
-    const std::string code = reading(path, [&] { return device_file::as_fatbin(file.bytes()); });
-    Object object{.kind = Object::Kind::device_file, .origin = {path}};
-    object.cuda.modules.push_back({{}, fatbin::read(code)});
-    return report_on(object, gpus);
-  }
   const ElfView view = reading(path, [&] { return ElfView(file.bytes()); });
   if (!view)
     throw Error(fmt::format(
@@ -208,6 +251,14 @@ bool inspect_file(const std::string& path, const Architectures& gpus) {
   return report_on(object, gpus);
 }
 
+// Returns the GPUs of --gpu-arch. Only `native` needs a toolkit, by which this machine's GPUs are found.
+Architectures gpus_to_check(const Options& options, Answers& answers) {
+  std::optional<Toolkit> toolkit;
+  if (is_one_of("native", options.architectures))
+    toolkit = find_toolkit({options.toolkit, this_machine()}, answers);
+  return architectures_in(parse_architectures(options.architectures, toolkit ? &*toolkit : nullptr));
+}
+
 }  // namespace
 
 int inspect(const Request& request, Answers& answers) {
@@ -216,16 +267,12 @@ int inspect(const Request& request, Answers& answers) {
     if (argument.effect == Effect::input) files.push_back(argument.value);
   }
   if (files.empty()) throw Error("--gpu-inspect needs the files to inspect");
-  const auto toolkit = is_one_of("native", request.options.architectures)
-                           ? find_toolkit({request.options.toolkit, this_machine()}, answers)
-                           : std::nullopt;
-  const Architectures gpus =
-      architectures_in(parse_architectures(request.options.architectures, toolkit ? &*toolkit : nullptr));
+  const Architectures gpus = gpus_to_check(request.options, answers);
 
   bool is_well = true;
   for (const std::string& file : files) {
     try {
-      is_well &= inspect_file(file, gpus);
+      if (!inspect_file(file, gpus)) is_well = false;
     } catch (const Error& error) {
       log::error(error.message());
       is_well = false;

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view template_flag = "-static-global-template-stub=false";
 constexpr std::string_view visibility_flag = "-device-entity-has-hidden-visibility=false";
 
-// The user's objects, archive members and shared libraries that have CUDA code, taken or not.
+// Returns the user's objects, archive members and shared libraries that have CUDA code, taken or not.
 std::vector<const Object*> cuda_files(const InputReader& reader) {
   std::vector<const Object*> files;
   for (const Input& input : reader.inputs().sequence) {
@@ -28,10 +28,10 @@ std::vector<const Object*> cuda_files(const InputReader& reader) {
   return files;
 }
 
-// What one file keeps to itself.
-class Insides {
+// The definitions that one file keeps to itself.
+class PrivateDefinitions {
  public:
-  explicit Insides(const Object& object) : object_(&object), file_(object.bytes) {
+  explicit PrivateDefinitions(const Object& object) : object_(&object), file_(object.bytes) {
     for (const elf::Symbol& symbol : file_.symbols().all()) {
       const bool is_entity = symbol.type == STT_FUNC || symbol.type == STT_OBJECT;
       if (is_entity && symbol.is_defined() && (symbol.binding == STB_LOCAL || object.is_shared())) {
@@ -40,41 +40,77 @@ class Insides {
     }
   }
 
-  std::optional<Message> explain(const Missing& missing) const {
-    const auto local = locals_.find(source_name(missing.name));
-    if (local == locals_.end() && !is_registered(missing.name)) return std::nullopt;
+  // Returns a cause if the file has the symbol and keeps it to itself.
+  std::optional<Message> explain(const MissedSymbol& missing) const {
+    const std::optional<Match> match = match_for(missing.name);
+    if (!match) return std::nullopt;
+    const Entity entity = entity_of(missing.name, match->symbol);
+    if (entity.kind == Kind::other) return explain_host_symbol(missing, *match);
+    if (entity.kind == Kind::variable && entity.is_in_whole_program)
+      return explain_whole_program_variable(missing);
+    return explain_device_symbol(missing, *match, entity);
+  }
+
+ private:
+  enum class Kind { other, kernel, variable };
+
+  // What a symbol stands for in the file's device code.
+  struct Entity {
+    Kind kind = Kind::other;
+    bool is_in_whole_program = false;  // Whether it was compiled without -dc.
+  };
+
+  // How the file has a missed symbol.
+  struct Match {
+    std::string_view symbol;          // This is the file's own symbol, which for a static one is another.
+    bool is_in_symbol_table = false;  // If not, only the name under which it is registered shows it.
+  };
+
+  std::optional<Match> match_for(std::string_view symbol) const {
+    const auto local = locals_.find(source_name(symbol));
+    if (local == locals_.end()) {
+      if (!is_registered(symbol)) return std::nullopt;
+      return Match{.symbol = symbol, .is_in_symbol_table = false};
+    }
     // A static name is mangled differently. If a string ABI made the difference, that is another cause.
-    const bool is_same = local == locals_.end() || local->second == missing.name;
-    if (!is_same &&
-        replace_all(demangle(local->second), "(anonymous namespace)::", "") != demangle(missing.name)) {
+    const std::string_view own = local->second;
+    if (own != symbol && replace_all(demangle(own), "(anonymous namespace)::", "") != demangle(symbol))
       return std::nullopt;
-    }
-    const Entity entity = entity_of(missing.name, local == locals_.end() ? missing.name : local->second);
-    if (entity.kind == Kind::other) {
-      // A library also holds private copies of the runtime's functions.
-      const bool is_its_own = family_of_symbol(missing.name) == nullptr && !is_standard_name(missing.name);
-      if (!object_->is_shared() || local == locals_.end() || !is_same || !is_its_own) return std::nullopt;
-      return Message{
-          fmt::format("{}, which {} has but does not export", missing.need, name()),
-          {fmt::format("give it __attribute__((visibility(\"default\"))) in {}, and see that it is "
-                       "neither static nor made local by a version script",
-                       name())}};
-    }
-    if (entity.kind == Kind::variable && entity.is_in_whole_program) {
-      Message message{
-          fmt::format("{}, but {} was compiled without -dc, which keeps its device variables to itself",
-                      missing.need, name()),
-          {fmt::format(
-              "compile the source of {} with nvcc -dc, or reach the variable through a function there",
-              name())}};
-      if (object_->is_shared()) append(message.notes, how_to_export(missing, false));
-      return message;
-    }
+    return Match{.symbol = own, .is_in_symbol_table = true};
+  }
+
+  // Explains a symbol that is neither a kernel nor a device variable.
+  std::optional<Message> explain_host_symbol(const MissedSymbol& missing, const Match& match) const {
+    if (!object_->is_shared() || !match.is_in_symbol_table || match.symbol != missing.name)
+      return std::nullopt;
+    // A library also holds private copies of the runtime's functions, which are not the user's to export.
+    if (family_of_symbol(missing.name) != nullptr || is_standard_name(missing.name)) return std::nullopt;
+    return Message{fmt::format("{}, which {} has but does not export", missing.need, name()),
+                   {fmt::format("give it __attribute__((visibility(\"default\"))) in {}, and see that it is "
+                                "neither static nor made local by a version script",
+                                name())}};
+  }
+
+  Message explain_whole_program_variable(const MissedSymbol& missing) const {
+    Message message{
+        fmt::format("{}, but {} was compiled without -dc, which keeps its device variables to itself",
+                    missing.need, name()),
+        {fmt::format("compile the source of {} with nvcc -dc, or reach the variable through a function there",
+                     name())}};
+    if (object_->is_shared()) append(message.notes, how_to_export(missing, /*is_local_template=*/false));
+    return message;
+  }
+
+  // Explains a kernel, or a device variable that was compiled with -dc.
+  std::optional<Message> explain_device_symbol(const MissedSymbol& missing, const Match& match,
+                                               const Entity& entity) const {
+    const bool is_same_symbol = match.symbol == missing.name;
     // Inside a namespace, the instance that nvcc makes local is mangled just like a static one.
-    const bool is_local_template =
-        entity.is_in_whole_program && is_template_instance(missing.name) &&
-        (is_same || (local->second.starts_with("_ZN") && !contains(local->second, "_GLOBAL__N")));
-    if (!is_same && !is_local_template) {
+    const bool is_in_named_namespace =
+        match.symbol.starts_with("_ZN") && !contains(match.symbol, "_GLOBAL__N");
+    const bool is_local_template = entity.is_in_whole_program && is_template_instance(missing.name) &&
+                                   (is_same_symbol || is_in_named_namespace);
+    if (!is_same_symbol && !is_local_template) {
       return Message{
           fmt::format("{}, which is static or in an unnamed namespace in {}", missing.need, name()),
           {fmt::format("if that is the one meant, give it external linkage in {}", name())}};
@@ -93,14 +129,6 @@ class Insides {
          "or define the template in a header, so that each file makes its own instance"}};
   }
 
- private:
-  enum class Kind { other, kernel, variable };
-
-  struct Entity {
-    Kind kind = Kind::other;
-    bool is_in_whole_program = false;
-  };
-
   std::string name() const { return object_->origin.name(); }
 
   // Host code registers each kernel and variable under its name, and so holds that as a string.
@@ -110,6 +138,8 @@ class Insides {
     return strings && contains(strings->data, std::string(symbol) + '\0');
   }
 
+  // Looks for `symbol` in the file's device code. Failing that, a launch stub for the file's own symbol
+  // `local` still shows a kernel.
   Entity entity_of(std::string_view symbol, std::string_view local) const {
     const cuda::Content content = cuda::read(file_);
     const std::string wanted = source_name(symbol);
@@ -130,7 +160,7 @@ class Insides {
     return {cuda::has_launch_stub(file_.symbols().names(), local) ? Kind::kernel : Kind::other};
   }
 
-  Strings how_to_export(const Missing& missing, bool is_local_template) const {
+  Strings how_to_export(const MissedSymbol& missing, bool is_local_template) const {
     const std::string sources =
         name() + (missing.user->holds_cuda() ? " and " + missing.user->origin.name() : "");
     Strings notes = {
@@ -148,11 +178,12 @@ class Insides {
 
   const Object* object_;
   elf::File file_;
-  std::map<std::string, std::string_view> locals_;  // Symbols, by their names in the source.
+  // These are the symbols that may be private, by their names in the source.
+  std::map<std::string, std::string_view> locals_;
 };
 
 // CUDA 13 hides declarations too, and no shared library may serve a hidden reference.
-std::vector<Message> hidden_references(const HostFailure& failure) {
+std::vector<Message> causes_in_hidden_references(const HostFailure& failure) {
   const Inputs& inputs = failure.link.inputs();
   std::vector<Message> causes;
   for (const Taken& taken : failure.link.resolution().taken) {
@@ -163,7 +194,7 @@ std::vector<Message> hidden_references(const HostFailure& failure) {
       const SymbolId id = inputs.symbol(std::string(symbol.name));
       const Object* definer = failure.link.resolution()[id].definer;
       if (definer == nullptr) definer = failure.link.reader.first_definer(id);
-      if (definer == nullptr || !definer->is_shared() || !failure.names(symbol.name)) continue;
+      if (definer == nullptr || !definer->is_shared() || !failure.mentions(symbol.name)) continue;
       causes.push_back(
           {fmt::format("{} declares {} with hidden visibility, so it cannot use the one that {} exports",
                        user.origin.name(), demangle(symbol.name), definer->origin.name()),
@@ -176,17 +207,20 @@ std::vector<Message> hidden_references(const HostFailure& failure) {
   return causes;
 }
 
+std::vector<Message> causes_in_private_definitions(HostFailure& failure, const Object& file) {
+  const PrivateDefinitions definitions(file);
+  return failure.explain_each([&](const MissedSymbol& missing) { return definitions.explain(missing); });
+}
+
 }  // namespace
 
 std::vector<Message> causes_in_visibility(HostFailure& failure) {
-  std::vector<Message> causes = hidden_references(failure);
+  std::vector<Message> causes = causes_in_hidden_references(failure);
   if (failure.unexplained().empty()) return causes;
   for (const Object* file : cuda_files(failure.link.reader)) {
     if (failure.unexplained().empty()) break;
-    append(causes, reading(file->origin.name(), [&] {
-             const Insides insides(*file);
-             return failure.explain_each([&](const Missing& missing) { return insides.explain(missing); });
-           }));
+    append(causes,
+           reading(file->origin.name(), [&] { return causes_in_private_definitions(failure, *file); }));
   }
   return causes;
 }

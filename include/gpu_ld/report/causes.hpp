@@ -2,7 +2,62 @@
 // comes from the symbols that we read. To "undefined reference to `run'" we add that kernels.o defines run()
 // without extern "C". None of this runs unless a link has failed.
 //
-// host_failure.hpp and device_refusals.hpp tell which file has which kind of cause.
+// A cause is a `Message`: its text says what is wrong, in the names of the user's files, and its notes give
+// the cure. Both start in lower case and have no full stop. Give a cause only where the inputs are evidence
+// for it, since the tool's own messages have been shown already.
+//
+// The files of src/report divide the causes by tool and by subject:
+//
+//     either tool   processor_causes.cpp         a file is for another processor
+//     host linker   version_causes.cpp           a file was built for another release of a library
+//                   visibility_causes.cpp        a definition is hidden or local
+//                   definition_causes.cpp        a C++ definition misses its declaration, or is repeated
+//                   linkage_causes.cpp           C, C++ and Fortran give one function different symbols
+//                   missing_library_causes.cpp   a library of the toolkit, or of MSVC, is not there
+//                   host_causes.cpp              the rest, and the order in which all of these are tried
+//     nvlink        device_causes.cpp            a symbol is undefined, or defined twice
+//                   device_limit_causes.cpp      the linked code exceeds a limit of the GPU
+//                   device_mismatch_causes.cpp   modules disagree
+//
+// ---- Adding a cause for the host linker ----
+//
+// Write a function in host_causes.cpp, and add `append(causes, causes_in_old_api(failure));` to
+// `causes_on_host` at the end of that file. (A function in another file is declared in host_failure.hpp.) A
+// symbol gets only the first cause that fits, so the stronger the evidence, the earlier the call.
+//
+//     std::vector<Message> causes_in_old_api(HostFailure& failure) {
+//       return failure.explain_each([](const MissedSymbol& missing) -> std::optional<Message> {
+//         if (missing.name != "old_launch") return std::nullopt;
+//         return Message{missing.need + ", which was removed", {"call new_launch instead"}};
+//       });
+//     }
+//
+// `explain_each` offers each undefined symbol that has no cause yet. `missing.name` is the symbol as mangled,
+// `missing.user` the object that needs it, and `missing.need` a text such as "main.o needs old_launch".
+//
+// A cause that is not about an undefined symbol searches the linker's text, `failure.messages`, and then
+// looks for the files at fault; `causes_in_code_without_pic` in host_causes.cpp is a short example. The
+// objects that were linked are in `failure.link.resolution().taken`, and `origin.name()` is what the user
+// calls each.
+//
+// ---- Adding a cause for nvlink ----
+//
+// Add a row to the table at the end of device_limit_causes.cpp or device_mismatch_causes.cpp. It has a part
+// of nvlink's line, with `{}` for what varies, and a function that gets the text of each `{}`:
+//
+//     {"Entry function '{}' uses too many barriers", too_many_barriers},
+//
+//     Message too_many_barriers(const Link& link, const Strings& blanks) {
+//       return {fmt::format("the kernel {} has too many barriers", name_and_files(link, blanks[0])),
+//               {"split it in two"}};
+//     }
+//
+// `name_and_files` gives a text such as "step(float*) in a.o". nvlink_errors.hpp has more such helpers.
+//
+// ---- Testing and documenting it ----
+//
+// Add a script to tests/e2e/causes that runs `refused gpu-ld ... -o app` and then `says 'which was removed'`,
+// and quote the message in docs/troubleshooting.md.
 #pragma once
 
 #include "gpu_ld/plan/link.hpp"
@@ -10,20 +65,24 @@
 
 namespace gpu_ld {
 
+// These two take the messages of nvlink and of the host linker. They return nothing if no cause is known.
 std::vector<Message> causes_on_device(const Link& link, std::string_view messages);
 std::vector<Message> causes_on_host(const Link& link, std::string_view messages);
+
+// Finds the inputs that were built for another processor than the host compiler links for.
 std::vector<Message> causes_in_processors(const ResolvedInputs& resolved);
 
-// For an error in planning: a file for another processor sends us looking for the wrong toolkit.
+// Prints those causes after an error in planning. A file for another processor sends us looking for the wrong
+// toolkit, so the error alone would mislead.
 void report_other_processors(const Context& context, const CompiledSources& compiled);
 
 // Says what the tool did not: that it was killed, or that it failed without a word.
 void report_failure(const Outcome& outcome);
 
-// The same for a compile, with a note if nvcc's host compiler is one that the toolkit does not accept.
+// Does the same for a compile, with a note if nvcc's host compiler is one that the toolkit does not accept.
 void report_failure(const Outcome& outcome, const CompilePlan& compiles);
 
-// The same for a link, with the causes.
+// Prints the causes of a failed link. If none is known, it falls back on the first of these three.
 void report_failure(const Outcome& outcome, const Link& link, const CompiledSources& compiled);
 
 }  // namespace gpu_ld

@@ -7,32 +7,34 @@
 
 namespace gpu_ld {
 
-// The name as the source has it, whatever the settings were.
+// Returns the name as the source has it, whatever the settings were.
 std::string source_name(std::string_view symbol);
 
-// "ns::fill" for `void ns::fill<float>(float*)`, which its overloads and other instances share.
+// Returns "ns::fill" for `void ns::fill<float>(float*)`, which its overloads and other instances share.
 std::string base_name(std::string_view symbol);
 
-// Whether it is an instance of a function template, or a member of an instance of a class template.
+// Whether the symbol is an instance of a function template, or a member of an instance of a class template.
 bool is_template_instance(std::string_view symbol);
 
-// Whether it belongs to the C++ standard library or its runtime.
+// Whether the symbol belongs to the C++ standard library or its runtime.
 bool is_standard_name(std::string_view symbol);
 
+// A symbol, with the object that needs or defines it.
 struct Spelling {
   std::string_view symbol;
   const Object* object = nullptr;
 };
 
-// Which setting made two symbols of one `source_name`. Nothing if they are not such a pair.
+// Says which setting made two symbols of one `source_name`. It returns nothing if they are not such a pair,
+// or if the setting is not one that we know.
 std::optional<Message> explain_spellings(const Inputs& inputs, const Spelling& needed,
                                          const Spelling& defined);
 
-// From version 18 on, clang writes the type of some template arguments into the symbol. Whether the two agree
-// up to such a type, and so may be one instance.
+// From version 18 on, clang writes the type of some template arguments into the symbol. This tells whether
+// the two agree up to such a type, and so may be one instance.
 bool differ_in_clang_mangling(std::string_view one, std::string_view other);
 
-// The cure for a template instance that nothing defines.
+// Returns the cure for a template instance that nothing defines.
 std::string how_to_instantiate(std::string_view symbol);
 
 }  // namespace gpu_ld

@@ -6,7 +6,8 @@
 
 namespace gpu_ld {
 
-// Returns the exit status: 1 if the trial fails. Having no GPU is not a failure.
+// Prints the toolkits, compilers, GPUs and settings, and builds and runs a small program as a trial. Returns
+// the exit status: 1 if there is no toolkit or the trial fails. Having no GPU is not a failure.
 int doctor(const Request& request, Workspace& workspace);
 
 std::string cache_statistics(const Options& options);

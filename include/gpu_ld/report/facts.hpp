@@ -6,7 +6,8 @@
 
 namespace gpu_ld {
 
-// One line. A fact that this machine lacks is an error, so that no script goes on with an empty word.
+// Returns the fact as one line. A fact that this machine lacks is an error, so that no script goes on with an
+// empty word.
 std::string fact_for(const Options& options, Answers& answers);
 
 }  // namespace gpu_ld

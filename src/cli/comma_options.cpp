@@ -3,49 +3,62 @@
 #include "gpu_ld/cli/nvcc_line.hpp"
 #include "gpu_ld/support/environment.hpp"
 #include "gpu_ld/support/error.hpp"
+#include "gpu_ld/support/paths.hpp"
 
 namespace gpu_ld {
 namespace {
 
-// One option, with all the items of its value.
-struct Rejoined {
+// One option whose value has its commas again.
+struct RejoinedOption {
   Strings words;
-  std::size_t length = 0;  // How many words it was.
+  std::size_t length = 0;  // gcc had cut the option into this many words.
 };
 
-// gcc names the assembler without a folder, and its other programs with one.
+// Whether `word` may be the start of the command that gcc wants us to run. gcc names the assembler and
+// objcopy without a folder, and its other programs with one.
 bool is_program_of_gcc(const std::string& word) {
-  const bool may_be_one = has_folder(word) || word == "as" || word == "objcopy";
-  return may_be_one && !word.starts_with('-') && first_on_path(word).has_value();
+  const bool has_such_a_name = has_folder(word) || word == "as" || word == "objcopy";
+  return has_such_a_name && !word.starts_with('-') && first_on_path(word).has_value();
 }
 
-// In `-Xptxas=-v,-O1,--extended-lambda` the second is for ptxas, and the third can only be for nvcc.
-bool continues_value(std::span<const std::string> words, bool is_list_of_options) {
+// Whether the first of `words` is one more item of the value before it. `before` is the option that has that
+// value if it is nvcc's, and unset if it is ours.
+//
+// A word with a dash usually starts the next option. But -Xptxas and its like take a list of options, and
+// only an option that cannot be anybody's but nvcc's ends that. In `-Xptxas=-v,-O1,--extended-lambda`, -O1 is
+// for ptxas, and --extended-lambda is for nvcc.
+bool continues_value(std::span<const std::string> words, const std::optional<nvcc::Match>& before) {
   if (is_program_of_gcc(words.front()) || own_option_length(words) != 0) return false;
   if (!words.front().starts_with('-')) return true;
+  const bool is_list_of_options = before && before->option->short_name.starts_with("-X");
+  if (!is_list_of_options) return false;
   const auto match = nvcc::match(words);
-  return is_list_of_options && (!match || match->is_shared);
+  return !match || match->is_shared;
 }
 
-// The option of ours or of nvcc's at the start of `words`, if there is one.
-std::optional<Rejoined> rejoin_option(std::span<const std::string> words) {
+// Returns the option of ours or of nvcc's at the start of `words`, if there is one.
+std::optional<RejoinedOption> rejoin_option(std::span<const std::string> words) {
+  std::optional<nvcc::Match> of_nvcc;
   std::size_t length = own_option_length(words);
-  const auto match = length == 0 ? nvcc::match(words) : std::nullopt;
-  if (match) length = match->words.size();
-  if (length == 0) return std::nullopt;
+  bool has_value = length == 2 || contains(words.front(), "=");
+  if (length == 0) {
+    of_nvcc = nvcc::match(words);
+    if (!of_nvcc) return std::nullopt;
+    length = of_nvcc->words.size();
+    has_value = !of_nvcc->value.empty();
+  }
 
   const std::span<const std::string> first_words = words.first(length);
-  Rejoined option{.words = {first_words.begin(), first_words.end()}, .length = length};
-  const bool has_value = match ? !match->value.empty() : length == 2 || contains(words.front(), "=");
-  const bool is_list_of_options = match && match->option->short_name.starts_with("-X");
-  while (has_value && option.length < words.size() &&
-         continues_value(words.subspan(option.length), is_list_of_options)) {
+  RejoinedOption option{.words = {first_words.begin(), first_words.end()}, .length = length};
+  if (!has_value) return option;
+  while (option.length < words.size() && continues_value(words.subspan(option.length), of_nvcc)) {
     option.words.back() += "," + words[option.length];
     ++option.length;
   }
   return option;
 }
 
+// Whether the option says how to compile a source. Only such options of nvcc's may follow -wrapper.
 bool is_for_compiling(const nvcc::Option& option) {
   using enum nvcc::Use;
   if (option.use == host) {
@@ -59,20 +72,20 @@ bool is_for_compiling(const nvcc::Option& option) {
 [[noreturn]] void refuse_behind_wrapper(const std::string& word) {
   Strings names;
   for (const nvcc::Option& option : nvcc::options()) {
-    if (is_for_compiling(option))
-      names.emplace_back(word.starts_with("--") ? option.long_name : option.short_name);
+    if (!is_for_compiling(option)) continue;
+    names.emplace_back(word.starts_with("--") ? option.long_name : option.short_name);
   }
   throw Error(fmt::format("{} cannot follow -wrapper gpu-ld", word),
               {"only gpu-ld's own options can, and nvcc's for compiling a source",
                fmt::format("the nearest of those is {}", nearest(word.substr(0, word.find('=')), names))});
 }
 
-// A word for the linker may well be a file, so only architectures continue a list there.
+// Whether `word` is an architecture such as "sm_90" or "90", and not a file such as "sm_90.o".
 bool is_architecture_word(const std::string& word) {
+  if (is_one_of(word, {"native", "all", "all-major"})) return true;
   const bool is_number = !word.empty() && is_digit(word.front());
-  const bool has_such_a_start = is_number || starts_with_any(word, {"sm_", "compute_", "lto_"});
-  return is_one_of(word, {"native", "all", "all-major"}) ||
-         (has_such_a_start && !contains_any(word, {".o", ".a", ".so", "/"}));
+  const bool starts_like_one = is_number || starts_with_any(word, {"sm_", "compute_", "lto_"});
+  return starts_like_one && !contains_any(word, {".o", ".a", ".so", "/"});
 }
 
 Strings linker_words_of(const Argument& argument) {
@@ -81,25 +94,49 @@ Strings linker_words_of(const Argument& argument) {
   return {};
 }
 
-// Finds our options among all the words for the linker, and marks their places in `is_ours`.
-std::vector<GivenOption> own_options_among(std::span<const std::string> words, std::vector<bool>& is_ours) {
+struct OwnOptionsForLinker {
   std::vector<GivenOption> options;
-  is_ours.assign(words.size(), false);
-  for (std::size_t at = 0; at < words.size();) {
-    const std::size_t length = own_option_length(words.subspan(at));
+  std::vector<bool> is_ours;  // This says for each of the linker's words whether it is a part of an option.
+};
+
+OwnOptionsForLinker find_own_options(std::span<const std::string> linker_words) {
+  OwnOptionsForLinker found{.options = {}, .is_ours = std::vector<bool>(linker_words.size(), false)};
+  std::size_t start = 0;
+  while (start < linker_words.size()) {
+    const std::size_t length = own_option_length(linker_words.subspan(start));
     if (length == 0) {
-      ++at;
+      ++start;
       continue;
     }
-    std::string text = join(words.subspan(at, length), "=");
-    std::size_t end = at + length;
-    while (text.starts_with("--gpu-arch=") && end < words.size() && is_architecture_word(words[end])) {
-      text += "," + words[end++];
+    std::string text = join(linker_words.subspan(start, length), "=");
+    std::size_t end = start + length;
+    // The next word may well be a file for the linker, so only a list of architectures is joined again here.
+    if (text.starts_with("--gpu-arch=")) {
+      for (; end < linker_words.size() && is_architecture_word(linker_words[end]); ++end) {
+        text += "," + linker_words[end];
+      }
     }
-    options.push_back({.text = text, .origin = "-Wl"});
-    while (at < end) is_ours[at++] = true;
+    found.options.push_back({.text = text, .origin = "-Wl"});
+    for (std::size_t i = start; i < end; ++i) found.is_ours[i] = true;
+    start = end;
   }
-  return options;
+  return found;
+}
+
+// Returns `arguments` without the linker's words that are ours. Each of the others gets its own -Xlinker.
+std::vector<Argument> without_own_words(const std::vector<Argument>& arguments,
+                                        const std::vector<bool>& is_ours) {
+  std::vector<Argument> kept;
+  std::size_t index = 0;
+  for (const Argument& argument : arguments) {
+    const Strings words = linker_words_of(argument);
+    if (words.empty()) kept.push_back(argument);
+    for (const std::string& word : words) {
+      if (!is_ours[index]) kept.push_back(linker_word_argument(word));
+      ++index;
+    }
+  }
+  return kept;
 }
 
 }  // namespace
@@ -110,7 +147,8 @@ std::size_t wrapper_options_length(std::span<const std::string> words) {
     if (const auto option = rejoin_option(words.subspan(length))) {
       length += option->length;
     } else if (words[length].starts_with('-')) {
-      // It is refused by name if this proves to be a wrapper's line. If not, its value is no command.
+      // The option is neither ours nor nvcc's. If this proves to be a call of gcc's wrapper,
+      // `read_wrapper_options` refuses it. Until then, its value must not be taken for gcc's command.
       const auto of_gcc = match_option(Tool::gcc, words.subspan(length));
       length += of_gcc ? of_gcc->length : 1;
     } else {
@@ -137,22 +175,14 @@ void read_wrapper_options(std::span<const std::string> words, Arguments& argumen
 }
 
 bool take_options_from_linker(Arguments& arguments) {
-  Strings all_words;
-  for (const Argument& argument : arguments.for_host) append(all_words, linker_words_of(argument));
-  std::vector<bool> is_ours;
-  const std::vector<GivenOption> options = own_options_among(all_words, is_ours);
-  if (options.empty()) return false;
+  Strings linker_words;
+  for (const Argument& argument : arguments.for_host) append(linker_words, linker_words_of(argument));
+  const OwnOptionsForLinker found = find_own_options(linker_words);
+  if (found.options.empty()) return false;
 
-  // They mostly come from a library, so they go first, where the program's own options win over them.
-  arguments.own.insert(arguments.own.begin(), options.begin(), options.end());
-  std::size_t at = 0;
-  for (const Argument& argument : std::exchange(arguments.for_host, {})) {
-    const Strings words = linker_words_of(argument);
-    if (words.empty()) arguments.for_host.push_back(argument);
-    for (const std::string& word : words) {
-      if (!is_ours[at++]) arguments.for_host.push_back({{"-Xlinker", word}, Effect::linker_word, word});
-    }
-  }
+  // Such options mostly come from a library, so they go first, where the program's own options win over them.
+  arguments.own.insert(arguments.own.begin(), found.options.begin(), found.options.end());
+  arguments.for_host = without_own_words(arguments.for_host, found.is_ours);
   return true;
 }
 

@@ -2,12 +2,14 @@
 
 #include "gpu_ld/formats/archive.hpp"
 #include "gpu_ld/formats/elf.hpp"
+#include "gpu_ld/support/error.hpp"
+#include "gpu_ld/support/files.hpp"
 #include "gpu_ld/support/paths.hpp"
 
 namespace gpu_ld {
 namespace {
 
-// The names that a static or a shared library defines.
+// Returns the names that a static or a shared library defines.
 std::vector<std::string_view> definitions_in_library(Bytes bytes) try {
   std::vector<std::string_view> names;
   if (ar::has_magic(bytes)) {
@@ -19,46 +21,56 @@ std::vector<std::string_view> definitions_in_library(Bytes bytes) try {
   }
   return names;
 } catch (const Error&) {
-  return {};  // A damaged library is the linker's to judge.
+  return {};  // It is for the linker to report a damaged library.
 }
 
-Haskell contents_of(const LinkLine& link, const LinkItem& item) {
-  std::optional<std::string> path = item.name;
-  if (item.kind == LinkItem::Kind::library) {
-    Strings folders = link.driver_folders;
-    append(folders, link.linker_folders);
-    const Strings names = {fmt::format("lib{}.a", item.name), fmt::format("lib{}.so", item.name)};
-    path = find_file(folders, item.name.starts_with(':') ? Strings{item.name.substr(1)} : names);
+// Returns the file that an input names. `-l:name` names a file exactly, and `-lname` stands for libname.
+std::optional<std::string> path_of_item(const LinkLine& link, const LinkItem& item) {
+  if (item.kind != LinkItem::Kind::library) return item.name;
+  Strings folders = link.driver_folders;
+  append(folders, link.linker_folders);
+  if (item.name.starts_with(':')) return find_file(folders, Strings{item.name.substr(1)});
+  return find_file(folders, Strings{fmt::format("lib{}.a", item.name), fmt::format("lib{}.so", item.name)});
+}
+
+// GHC makes a pair of symbols for a function, such as base_GHCziBase_map_closure and base_GHCziBase_map_info.
+bool has_haskell_function(const std::vector<std::string_view>& names) {
+  constexpr std::string_view suffix = "_closure";
+  for (const std::string_view name : names) {
+    if (!name.ends_with(suffix)) continue;
+    const std::string_view function = name.substr(0, name.size() - suffix.size());
+    if (is_one_of(fmt::format("{}_info", function), names)) return true;
   }
-  const auto file = path ? MappedFile::open(*path) : std::nullopt;
+  return false;
+}
+
+Haskell haskell_in(const LinkLine& link, const LinkItem& item) {
+  const auto path = path_of_item(link, item);
+  if (!path) return Haskell::none;
+  const auto file = MappedFile::open(*path);
   if (!file) return Haskell::none;
 
   const std::vector<std::string_view> names = definitions_in_library(file->bytes());
   if (is_one_of("hs_init_ghc", names)) return Haskell::runtime;
-  // GHC makes a pair of symbols for a function, such as base_GHCziBase_map_closure and
-  // base_GHCziBase_map_info.
-  const auto is_closure_with_code = [&](std::string_view name) {
-    constexpr std::string_view suffix = "_closure";
-    return name.ends_with(suffix) &&
-           is_one_of(fmt::format("{}_info", name.substr(0, name.size() - suffix.size())), names);
-  };
-  return std::ranges::any_of(names, is_closure_with_code) ? Haskell::packages : Haskell::none;
+  return has_haskell_function(names) ? Haskell::packages : Haskell::none;
 }
 
 }  // namespace
 
 Haskell find_haskell(const LinkLine& link) {
+  // The runtime settles the answer, so packages are opened only if the line turns out to have no runtime.
   std::vector<const LinkItem*> packages;
   for (const LinkItem& item : link.items) {
     if (item.kind == LinkItem::Kind::source || !contains(item.name, "HS")) continue;
     const std::string name = file_name_of(item.name);
-    if (starts_with_any(name, {"HSrts", "libHSrts", ":libHSrts"}) &&
-        contents_of(link, item) == Haskell::runtime)
-      return Haskell::runtime;
+    const bool is_named_like_runtime = starts_with_any(name, {"HSrts", "libHSrts", ":libHSrts"});
+    if (is_named_like_runtime && haskell_in(link, item) == Haskell::runtime) return Haskell::runtime;
     if (starts_with_any(name, {"HS", "libHS", ":libHS"})) packages.push_back(&item);
   }
-  const auto is_haskell = [&](const LinkItem* item) { return contents_of(link, *item) != Haskell::none; };
-  return std::ranges::any_of(packages, is_haskell) ? Haskell::packages : Haskell::none;
+  for (const LinkItem* package : packages) {
+    if (haskell_in(link, *package) != Haskell::none) return Haskell::packages;
+  }
+  return Haskell::none;
 }
 
 }  // namespace gpu_ld

@@ -9,15 +9,15 @@ bool may_lack_ghc_options(const Request& request) {
   return request.links_haskell() && !request.wrapped && !runs_on_windows;
 }
 
-// GHC leaves this out from 9.10 on. Its libraries count on being loaded though the linker sees no use for
-// them.
+// GHC leaves --no-as-needed out from 9.10 on. Its libraries count on being loaded though the linker sees no
+// use for them.
 bool lacks_no_as_needed(const Request& request) {
   const auto is_no_as_needed = [](const LinkerWord& word) { return word.text == "--no-as-needed"; };
   return may_lack_ghc_options(request) && request.is_final() &&
          std::ranges::none_of(request.link.words, is_no_as_needed);
 }
 
-// GHC leaves this out from 9.4 on, though its runtime is not position-independent.
+// GHC leaves -no-pie out from 9.4 on, though its runtime is not position-independent.
 bool lacks_no_pie(const Request& request) {
   if (!may_lack_ghc_options(request) || request.haskell != Haskell::runtime) return false;
   const bool has_choice = request.last_of({Effect::pie, Effect::static_pie, Effect::no_pie}) != nullptr;
@@ -38,10 +38,14 @@ bool restore_no_as_needed(Request& request) {
 
 std::vector<Addition> additions_for_ghc(const Request& request) {
   std::vector<Addition> additions;
-  if (lacks_no_pie(request))
-    additions.push_back({{"-no-pie"}, "GHC's runtime needs it, and GHC omits it under -pgml"});
-  if (request.restores_no_as_needed)
-    additions.push_back({{}, "the line starts with -Wl,--no-as-needed, which GHC omits under -pgml"});
+  if (lacks_no_pie(request)) {
+    additions.push_back(
+        {.arguments = {"-no-pie"}, .reason = "GHC's runtime needs it, and GHC omits it under -pgml"});
+  }
+  if (request.restores_no_as_needed) {
+    additions.push_back(
+        {.arguments = {}, .reason = "the line starts with -Wl,--no-as-needed, which GHC omits under -pgml"});
+  }
   return additions;
 }
 

@@ -1,5 +1,7 @@
 #include "gpu_ld/cli/nvcc_line.hpp"
 
+#include <utility>
+
 #include "gpu_ld/cli/response_files.hpp"
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/files.hpp"
@@ -9,36 +11,53 @@ namespace gpu_ld {
 namespace {
 
 using nvcc::Use;
-using Words = std::span<const std::string>;
 
-constexpr int deepest_options_file = 15;  // As in nvcc.
+// nvcc has the same limit.
+constexpr int max_depth_of_options_files = 15;
 
-std::optional<nvcc::Match> match_nvcc_option(Words words) {
+// ---- Telling nvcc's options from gcc's ----
+
+// Returns the option at the start of `words`, if nvcc would accept it with its value.
+std::optional<nvcc::Match> match_nvcc_option(std::span<const std::string> words) {
   auto match = nvcc::match(words);
-  return match && has_nvccs_value(*match) ? match : std::nullopt;
+  if (!match || !has_nvccs_value(*match)) return std::nullopt;
+  return match;
 }
 
-// gcc could read `-odir=out` and `-odir out` as an output called dir, but nobody means that.
+// Whether the option shows that the line was written for nvcc. Mostly its name decides, but four names that
+// gcc would also accept give themselves away by their values.
 bool is_only_nvccs(const nvcc::Match& match) {
+  if (!match.is_shared) return true;
   const std::string_view name = match.option->short_name;
-  if (name == "-sanitize") return true;  // Its values tell it from gcc's.
-  if (!match.is_shared || !is_one_of(name, {"-Xlinker", "-odir", "-ldir"})) return !match.is_shared;
-  return match.words.size() == 1 || (name != "-Xlinker" && is_folder(match.value));
+  const bool has_equals_sign = match.words.size() == 1;
+  // `has_nvccs_value` has already told nvcc's sanitizers from gcc's.
+  if (name == "-sanitize") return true;
+  // gcc has no `-Xlinker=...`.
+  if (name == "-Xlinker") return has_equals_sign;
+  // gcc could read `-odir=out` and `-odir out` as an output whose name starts with dir, but nobody means
+  // that.
+  if (name == "-odir" || name == "-ldir") return has_equals_sign || is_folder(match.value);
+  return false;
 }
 
-// The length of whatever is not nvcc's at the start of `words`.
-std::size_t other_length(Words words) {
-  if (const std::size_t length = own_option_length(words)) return length;
-  // gcc would read a last -gencode as a debugging level.
-  if (words.size() == 1 && !nvcc::match(words)) {
-    const auto match = nvcc::match(Strings{words.front(), ""});
-    if (match && !match->is_shared) throw Error(fmt::format("{} needs a value", words.front()));
-  }
+// An option of nvcc's that ends the line without its value must not pass for one of gcc's, which would read a
+// last -gencode as a debugging level.
+void reject_missing_value(const std::string& last_word) {
+  if (nvcc::match(Strings{last_word})) return;
+  const auto with_a_value = nvcc::match(Strings{last_word, ""});
+  if (with_a_value && !with_a_value->is_shared) throw Error(fmt::format("{} needs a value", last_word));
+}
+
+// Returns how many words are taken up by the input, our option or gcc's option at the start of `words`.
+std::size_t length_of_other_argument(std::span<const std::string> words) {
+  if (const std::size_t length = own_option_length(words); length != 0) return length;
+  if (words.size() == 1) reject_missing_value(words.front());
   const auto match = match_option(Tool::gcc, words);
   return match ? match->length : 1;
 }
 
-void refuse_if_only_nvcc_can(const nvcc::Match& match) {
+// Refuses an option that is fine for gpu-nvcc, but not on a line that may also have gcc's options.
+void reject_on_mixed_line(const nvcc::Match& match) {
   const std::string name = match.words.front().substr(0, match.words.front().find('='));
   if (match.option->use == Use::nvcc_alone) {
     throw Error(fmt::format("{} asks for something that only nvcc does", name),
@@ -51,54 +70,79 @@ void refuse_if_only_nvcc_can(const nvcc::Match& match) {
   }
 }
 
-void read_words(Words words, NvccReader& reader, int depth) {
+// `depth` is the number of options files that the words are nested in.
+void read_mixed_words(std::span<const std::string> words, NvccReader& reader, int depth) {
   while (!words.empty()) {
     const auto match = match_nvcc_option(words);
-    const Words used = words.first(match ? match->words.size() : other_length(words));
+    const std::size_t length = match ? match->words.size() : length_of_other_argument(words);
     if (!match) {
-      reader.add_other({used.begin(), used.end()});
+      const std::span<const std::string> other = words.first(length);
+      reader.add_other({other.begin(), other.end()});
     } else if (match->option->use == Use::options_file) {
-      read_words(options_in_files(*match, depth), reader, depth + 1);
+      read_mixed_words(options_in_files(*match, depth), reader, depth + 1);
     } else {
-      refuse_if_only_nvcc_can(*match);
+      reject_on_mixed_line(*match);
       reader.add(*match);
     }
-    words = words.subspan(used.size());
+    words = words.subspan(length);
   }
 }
 
-// g++ compiles a .c file as C++, and nvcc keeps it C. And nvcc's -x holds for the files before it too.
-void give_languages(std::vector<Argument>& arguments, bool keeps_c) {
-  const auto is_language = [](const Argument& argument) { return argument.effect == Effect::language; };
-  const auto first = std::ranges::find_if(arguments, is_language);
-  if (first != arguments.end()) {
-    if (std::ranges::find(first, arguments.end(), Effect::input, &Argument::effect) == arguments.end())
-      std::rotate(arguments.begin(), first, first + 1);
+// ---- Giving the inputs the languages that nvcc would ----
+
+Argument language_argument(const std::string& name) {
+  return {.words = {"-x", name}, .effect = Effect::language, .value = name};
+}
+
+// g++ compiles a .c file as C++, but nvcc keeps it C. So `a.c` becomes `-x c a.c -x none`.
+std::vector<Argument> with_c_files_kept_as_c(const std::vector<Argument>& arguments) {
+  std::vector<Argument> result;
+  for (const Argument& argument : arguments) {
+    if (argument.effect == Effect::input && argument.value.ends_with(".c")) {
+      append(result, {language_argument("c"), argument, language_argument("none")});
+    } else {
+      result.push_back(argument);
+    }
+  }
+  return result;
+}
+
+void give_languages_as_nvcc_does(NvccLine& line) {
+  std::vector<Argument>& arguments = line.arguments.for_host;
+  const auto first_x = std::ranges::find(arguments, Effect::language, &Argument::effect);
+  if (first_x == arguments.end()) {
+    // -ccbin may have named g++.
+    if (!line.options.host.empty()) arguments = with_c_files_kept_as_c(arguments);
     return;
   }
-  for (const Argument& argument : keeps_c ? std::exchange(arguments, {}) : std::vector<Argument>{}) {
-    const bool is_c = argument.effect == Effect::input && argument.value.ends_with(".c");
-    if (is_c) arguments.push_back({{"-x", "c"}, Effect::language, "c"});
-    arguments.push_back(argument);
-    if (is_c) arguments.push_back({{"-x", "none"}, Effect::language, "none"});
-  }
+  // nvcc's -x holds for the files before it too, and gcc's does not. So an -x that no input follows moves to
+  // the front.
+  const bool input_follows =
+      std::ranges::find(first_x, arguments.end(), Effect::input, &Argument::effect) != arguments.end();
+  if (!input_follows) std::rotate(arguments.begin(), first_x, first_x + 1);
 }
 
-// nvcc leaves the items of such a list to a shell, which cuts them at spaces and removes quotes.
+// ---- Reading the values of options ----
+
+// nvcc leaves the items of -Xcompiler and -Xlinker to a shell, which cuts them at spaces and removes quotes.
 Strings words_for_tool(const std::string& list) {
   Strings words;
-  for (const std::string& item : nvcc::items_of(list))
+  for (const std::string& item : nvcc::items_of(list)) {
     append(words, split_response_file(item, Escaping::shell));
+  }
   return words;
 }
 
-// `-DA=1,B=2` is two macros. `-DPAIR=1,2` is an error to nvcc, so it keeps gcc's meaning.
-bool is_macro(std::string_view text) {
+// Whether `text` has the form NAME, NAME=VALUE or NAME(PARAMETERS)=VALUE, with no parenthesis left open.
+bool is_macro_definition(std::string_view text) {
   const std::string_view name = text.substr(0, text.find_first_of("=("));
-  return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_identifier_char) &&
-         std::ranges::count(text, '(') == std::ranges::count(text, ')');
+  const bool is_identifier =
+      !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_identifier_char);
+  return is_identifier && std::ranges::count(text, '(') == std::ranges::count(text, ')');
 }
 
+// The host compiler gets `Option::for_host` once with each of these values. An empty value gives it the bare
+// spelling.
 Strings values_for_host(const nvcc::Match& match) {
   const nvcc::Option& option = *match.option;
   if (is_one_of(option.use, {Use::default_stream, Use::warnings_as_errors})) {
@@ -106,17 +150,30 @@ Strings values_for_host(const nvcc::Match& match) {
     return concerns_host ? Strings{""} : Strings{};
   }
   if (option.takes != nvcc::Takes::list || !contains(match.value, ",")) return {match.value};
+
+  // `-DA=1,B=2` defines two macros. `-DPAIR=1,2` is an error to nvcc, so it keeps gcc's meaning.
   Strings items = nvcc::items_of(match.value);
-  return option.short_name != "-D" || std::ranges::all_of(items, is_macro) ? items : Strings{match.value};
+  if (option.short_name == "-D" && !std::ranges::all_of(items, is_macro_definition)) return {match.value};
+  return items;
 }
 
+// Whether the host compiler gets the user's own word. That holds for a warning that gcc has under the same
+// name, such as -Wreorder or -Werror=reorder, which is wanted of both compilers.
+bool reaches_host_as_typed(const nvcc::Match& match) {
+  const nvcc::Option& option = *match.option;
+  if (!match.is_shared || match.words.size() != 1) return false;
+  if (!is_one_of(option.use, {Use::compile, Use::warnings_as_errors})) return false;
+  return option.for_host.empty() ||
+         is_one_of(match.value, {"reorder", "conversion", "deprecated-declarations"});
+}
+
+// Reads a list such as `[sm_90,compute_90]`, which may also be in quotes.
 Strings codes_in(std::string_view list) { return split(list, ",[]\"\\ "); }
 
-bool may_name_a_file(const std::string& word) {
-  const std::string list = "," + replace_all(word, "=", ",");
-  return contains_any(list, {"/", "options-file", "-optf", "--library", "-time", "-keep", "-uidx", "-ghls",
-                             "gen-host"}) ||
-         (contains(list, ",-l") && !contains_any(list, {",-lineinfo", ",-lto"})) || is_file(word);
+bool is_warning_of_nvcc(const std::string& name) {
+  return is_one_of(
+      name, {"all-warnings", "cross-execution-space-call", "reorder", "default-stream-launch",
+             "missing-launch-bounds", "ext-lambda-captures-this", "deprecated-declarations", "conversion"});
 }
 
 }  // namespace
@@ -130,25 +187,27 @@ bool has_nvccs_value(const nvcc::Match& match) {
   if (name == "-sanitize") return !match.is_shared || value.ends_with("check");
   if (name == "-m") return value == "64";
   if (name == "-x") return !match.is_shared || is_one_of(value, {"c", "c++", "cu"});
-  if (name != "-Werror" || !match.is_shared) return true;
-  return is_one_of(
-      value.substr(0, value.find(',')),
-      {"all-warnings", "cross-execution-space-call", "reorder", "default-stream-launch",
-       "missing-launch-bounds", "ext-lambda-captures-this", "deprecated-declarations", "conversion"});
+  if (name == "-Werror") return !match.is_shared || is_warning_of_nvcc(value.substr(0, value.find(',')));
+  return true;
 }
 
 Strings options_in_files(const nvcc::Match& match, int depth) {
   Strings words;
   for (const std::string& item : nvcc::items_of(match.value)) {
     const std::string path = replace_all(item, "\"", "");
-    if (depth == deepest_options_file) throw Error(fmt::format("the options file {} includes itself", path));
+    if (depth == max_depth_of_options_files) {
+      throw Error(fmt::format("the options file {} includes itself", path));
+    }
     append(words, split_response_file(MappedFile::require(path).bytes(), Escaping::nvcc));
   }
   return words;
 }
 
-// The user's words for gcc are read in runs, because `-Xcompiler -MF -Xcompiler k.d` is one option.
-void NvccReader::end_gcc_words() { read_gcc_words(std::exchange(gcc_words_, {}), line_.arguments); }
+// Words for gcc wait until an argument of another kind comes, and are then read together, because
+// `-Xcompiler -MF -Xcompiler k.d` is one option to gcc.
+void NvccReader::read_pending_gcc_words() {
+  read_gcc_words(std::exchange(pending_gcc_words_, {}), line_.arguments);
+}
 
 void NvccReader::add_for_host_alone(const Strings& words) {
   add_other(words);
@@ -156,91 +215,111 @@ void NvccReader::add_for_host_alone(const Strings& words) {
 }
 
 void NvccReader::add_for_host(Argument argument) {
-  end_gcc_words();
+  read_pending_gcc_words();
   line_.arguments.for_host.push_back(std::move(argument));
 }
 
-void NvccReader::hand_to_host(const nvcc::Match& match) {
-  const nvcc::Option& option = *match.option;
-  // A warning that gcc has under the same name, such as -Wreorder, is wanted of both.
-  if (match.is_shared && match.words.size() == 1 &&
-      is_one_of(option.use, {Use::compile, Use::warnings_as_errors}) &&
-      (option.for_host.empty() ||
-       is_one_of(match.value, {"reorder", "conversion", "deprecated-declarations"})))
-    return add_other(match.words);
-  for (const std::string& value : option.for_host.empty() ? Strings{} : values_for_host(match)) {
-    const std::string name(option.for_host);
-    const bool is_attached =
-        value.empty() || name.ends_with('=') || is_one_of(name, {"-D", "-U", "-I", "-L", "-l", "-O"});
-    add_for_host({is_attached ? Strings{name + value} : Strings{name, value}, option.effect, value});
+// Gives the host compiler its spelling of the option, if it has one. `--library=z,m` becomes `-lz -lm`.
+void NvccReader::translate_for_host(const nvcc::Match& match) {
+  if (reaches_host_as_typed(match)) {
+    add_other(match.words);
+    return;
+  }
+  const std::string name(match.option->for_host);
+  if (name.empty()) return;
+  const bool attaches_value = name.ends_with('=') || is_one_of(name, {"-D", "-U", "-I", "-L", "-l", "-O"});
+  for (const std::string& value : values_for_host(match)) {
+    Strings words = attaches_value || value.empty() ? Strings{name + value} : Strings{name, value};
+    add_for_host({.words = std::move(words), .effect = match.option->effect, .value = value});
   }
 }
 
 void NvccReader::add(const nvcc::Match& match) {
-  using enum Use;
-  auto& [arguments, options, settings] = line_;
-  const std::string& value = match.value;
-  const Use use = match.option->use;
+  NvccSettings& settings = line_.settings;
   settings.all.push_back(match);
-  hand_to_host(match);
+  translate_for_host(match);
   if (nvcc::names_architectures(match)) {
     append(settings.architecture_flags, match.words);
-    settings.names_lto_code |= contains(value, "lto_");
+    if (contains(match.value, "lto_")) settings.names_lto_code = true;
   }
-  switch (use) {
-    case architecture: architecture_ = {value}; break;
-    case code:
-      has_code_ = true;
+  apply(match);
+}
+
+// Does what the option's `Use` says.
+void NvccReader::apply(const nvcc::Match& match) {
+  Options& options = line_.options;
+  NvccSettings& settings = line_.settings;
+  const std::string& value = match.value;
+  switch (match.option->use) {
+    // These choose the architectures.
+    case Use::architecture: architecture_ = value; break;
+    case Use::code:
+      has_code_option_ = true;
       append(settings.codes, codes_in(value));
       break;
-    case generate_code:
+    case Use::generate_code:
+      // The value is `arch=compute_90,code=sm_90`, or has the two parts in the other order.
       append(settings.codes, codes_in(text_after(value, "code=", "")));
       std::erase_if(settings.codes, [](const std::string& item) { return item.starts_with("arch="); });
       break;
-    case host_compiler: options.host = compiler_named_by(value); break;
-    case compiler_list: add_for_host_alone(words_for_tool(value)); break;
-    case linker_list:
-      for (const std::string& word : words_for_tool(value))
-        add_for_host({{"-Xlinker", word}, Effect::linker_word, word});
+
+    // These hold options for another tool.
+    case Use::compiler_list: add_for_host_alone(words_for_tool(value)); break;
+    case Use::linker_list:
+      for (const std::string& word : words_for_tool(value)) add_for_host(linker_word_argument(word));
       break;
-    case nvlink_list: append(options.device_link_arguments, {"-Xnvlink", value}); break;
-    case cudart: options.cudart = parse_cudart(value); break;
-    case rdc: settings.is_relocatable = value != "false"; break;
-    case compile_module:
-    case compile_whole:
-      settings.is_relocatable = use == compile_module;
-      add_for_host({{"-c"}, Effect::compile});
+    case Use::nvlink_list: append(options.device_link_arguments, {"-Xnvlink", value}); break;
+
+    // gpu-ld has an option of its own for each of these.
+    case Use::host_compiler: options.host = compiler_named_by(value); break;
+    case Use::cudart: options.cudart = parse_cudart(value); break;
+    case Use::no_device_link: options.no_device_link = true; break;
+    case Use::threads: options.jobs = parse_number(value).value(); break;
+    case Use::dry_run: options.explain = Explain::text; break;
+    case Use::verbose: options.verbose = true; break;
+
+    // These say what kind of device code to make.
+    case Use::rdc: settings.is_relocatable = value != "false"; break;
+    case Use::compile_module:
+    case Use::compile_whole:
+      settings.is_relocatable = match.option->use == Use::compile_module;
+      add_for_host({.words = {"-c"}, .effect = Effect::compile});
       break;
-    case device_link_only: settings.device_link_only = true; break;
-    case no_device_link: options.no_device_link = true; break;
-    case device_lto: settings.device_lto = true; break;
-    case threads: options.jobs = parse_number(value).value(); break;
-    case dry_run: options.explain = Explain::text; break;
-    case verbose: options.verbose = true; break;
-    case warnings_as_errors:
-    case device_link: append(options.device_link_arguments, match.words); [[fallthrough]];
-    case compile:
-    case entries:
-    case default_stream: settings.for_compiling.push_back(match); break;
-    case extensible:
+    case Use::extensible:
       settings.is_relocatable = false;
       settings.for_compiling.push_back(match);
       break;
-    case host:
-    case ignored:
-    case forward_unknown:
-    case options_file:
-    case nvcc_alone: break;
+    case Use::device_link_only: settings.device_link_only = true; break;
+    case Use::device_lto: settings.device_lto = true; break;
+
+    // These are handed on to nvcc.
+    case Use::warnings_as_errors:
+    case Use::device_link:
+      append(options.device_link_arguments, match.words);
+      settings.for_compiling.push_back(match);
+      break;
+    case Use::compile:
+    case Use::entries:
+    case Use::default_stream: settings.for_compiling.push_back(match); break;
+
+    // These need nothing more, or the caller has dealt with them.
+    case Use::host:
+    case Use::ignored:
+    case Use::forward_unknown:
+    case Use::options_file:
+    case Use::nvcc_alone: break;
   }
 }
 
 NvccLine NvccReader::finish() && {
-  end_gcc_words();
-  for (Argument& argument : line_.arguments.for_host)
+  read_pending_gcc_words();
+  for (Argument& argument : line_.arguments.for_host) {
     argument.is_for_host_alone = is_one_of(argument.words.front(), for_host_alone_);
+  }
   // -arch names the machine code only where no -code does.
-  if (!has_code_) append(line_.settings.codes, architecture_);
-  // Virtual architectures alone would give an empty image; they leave the choice to the objects.
+  if (architecture_ && !has_code_option_) line_.settings.codes.push_back(*architecture_);
+  // Virtual architectures alone would give an empty image, so they leave the choice of targets to the
+  // objects.
   for (const std::string& code : line_.settings.codes) {
     if (!code.starts_with("compute_")) line_.options.architectures.push_back(code);
   }
@@ -248,29 +327,22 @@ NvccLine NvccReader::finish() && {
 }
 
 bool is_nvcc_line(const Strings& words) {
-  for (Words rest = words; !rest.empty(); rest = rest.subspan(other_length(rest))) {
-    if (const auto match = match_nvcc_option(rest); match && is_only_nvccs(*match)) return true;
+  std::span<const std::string> rest = words;
+  while (!rest.empty()) {
+    const auto match = match_nvcc_option(rest);
+    if (match && is_only_nvccs(*match)) return true;
+    // So far the line is gcc's, so gcc's grammar says where the next argument starts.
+    rest = rest.subspan(length_of_other_argument(rest));
   }
   return false;
 }
 
 NvccLine read_nvcc_line(const Strings& words) {
   NvccReader reader;
-  read_words(words, reader, 0);
+  read_mixed_words(words, reader, 0);
   NvccLine line = std::move(reader).finish();
-  give_languages(line.arguments.for_host, !line.options.host.empty());
+  give_languages_as_nvcc_does(line);
   return line;
-}
-
-DeviceLinkFlags read_device_link_flags(const Strings& words) {
-  DeviceLinkFlags flags{words};
-  for (const std::string& word : words) {
-    flags.has_debug_info |= is_one_of(word, {"-G", "--device-debug"});
-    flags.decides_pruning |= contains_any(word, {"host-info", "kernels-used"});
-    flags.decides_splitting |= contains(word, "split-compile");
-    flags.may_name_a_file |= may_name_a_file(word);
-  }
-  return flags;
 }
 
 std::string compiler_named_by(const std::string& ccbin) {

@@ -9,9 +9,15 @@ namespace {
 
 using enum Takes;
 using enum Use;
-using enum Shared;
+using enum GccAccepts;
 
-// A test compares this with `nvcc --help`, and another tries each row against nvcc.
+// The columns are the fields of `Option`, and a row may leave out the last three:
+//
+//     long name   short name   what follows   our use   names gcc accepts   gcc's spelling   its effect
+//     "--std"     "-std"       value          host      both                "-std="          Effect::standard
+//
+// One test compares the table with `nvcc --help`, and another tries each row against nvcc. Both read the rows
+// from this file's text, so keep their form.
 // clang-format off
 constexpr auto table = std::to_array<Option>({
     // What to make.
@@ -110,7 +116,7 @@ constexpr auto table = std::to_array<Option>({
     {"--forward-unknown-to-host-linker", "-forward-unknown-to-host-linker", nothing, ignored},
     {"--forward-unknown-opts", "-forward-unknown-opts", nothing, ignored},
 
-    // How nvcc goes about it.
+    // How nvcc runs its steps.
     {"--dryrun", "-dryrun", nothing, dry_run},
     {"--verbose", "-v", nothing, verbose, both, "-v"},
     {"--verbose2", "-v2", nothing, nvcc_alone},
@@ -219,23 +225,51 @@ bool takes_attached_value(const Option& option) {
   return is_one_of(option.short_name, {"-D", "-U", "-I", "-L", "-l", "-O", "-t", "-m"});
 }
 
-// Cuts `text` at the `separators` that no double quotes enclose.
-Strings split_unquoted(std::string_view text, std::string_view separators, bool removes_backslashes) {
+enum class Backslashes { keep, remove };
+
+// Cuts `text` at the `separators` that are neither inside double quotes nor after a backslash. Empty pieces
+// are dropped.
+Strings split_unquoted(std::string_view text, std::string_view separators, Backslashes backslashes) {
   Strings pieces(1);
   bool is_quoted = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\\') {
-      pieces.back() += removes_backslashes ? text.substr(i + 1, 1) : text.substr(i, 2);
+      if (backslashes == Backslashes::keep) pieces.back() += '\\';
+      pieces.back() += text.substr(i + 1, 1);
       ++i;
     } else if (!is_quoted && contains(separators, text.substr(i, 1))) {
       pieces.emplace_back();
     } else {
-      is_quoted ^= text[i] == '"';
+      if (text[i] == '"') is_quoted = !is_quoted;
       pieces.back() += text[i];
     }
   }
   std::erase(pieces, "");
   return pieces;
+}
+
+// Returns the row for a long or a short name, or null.
+const Option* find_option(std::string_view name) {
+  const auto column = name.starts_with("--") ? &Option::long_name : &Option::short_name;
+  const auto row = std::ranges::find(table, name, column);
+  return row != table.end() ? &*row : nullptr;
+}
+
+Match make_match(const Option& option, std::string text, std::span<const std::string> words) {
+  const GccAccepts name_used = words.front().starts_with("--") ? long_name : short_name;
+  return {.option = &option,
+          .value = std::move(text),
+          .words = {words.begin(), words.end()},
+          .is_shared = is_one_of(option.gcc_accepts, {both, name_used})};
+}
+
+// Matches a word such as -DNAME or -O2.
+std::optional<Match> match_with_attached_value(std::span<const std::string> words) {
+  constexpr std::size_t name_length = 2;  // The name is a dash and one letter.
+  const std::string& word = words.front();
+  const Option* option = find_option(std::string_view(word).substr(0, name_length));
+  if (option == nullptr || !takes_attached_value(*option)) return std::nullopt;
+  return make_match(*option, word.substr(name_length), words.first(1));
 }
 
 }  // namespace
@@ -246,21 +280,17 @@ std::optional<Match> match(std::span<const std::string> words) {
   const std::string& word = words.front();
   if (!word.starts_with('-')) return std::nullopt;
   const std::string_view name = std::string_view(word).substr(0, word.find('='));
-  const bool is_long = word.starts_with("--");
-  const auto made = [&](const Option& option, std::string text, std::size_t length) {
-    const bool is_shared = is_one_of(option.shared, {both, is_long ? long_name : short_name});
-    return Match{&option, std::move(text), {words.data(), words.data() + length}, is_shared};
-  };
+  const Option* option = find_option(name);
+  if (option == nullptr) return match_with_attached_value(words);
 
-  const auto* option = std::ranges::find(table, name, is_long ? &Option::long_name : &Option::short_name);
-  if (option == table.end()) {
-    option = std::ranges::find(table, name.substr(0, 2), &Option::short_name);
-    if (option == table.end() || !takes_attached_value(*option)) return std::nullopt;
-    return made(*option, word.substr(2), 1);
+  const bool has_equals_sign = name.size() < word.size();
+  if (option->takes == nothing) {
+    if (has_equals_sign) return std::nullopt;
+    return make_match(*option, "", words.first(1));
   }
-  if (option->takes == nothing) return name == word ? std::optional(made(*option, {}, 1)) : std::nullopt;
-  if (name != word) return made(*option, word.substr(name.size() + 1), 1);
-  return words.size() > 1 ? std::optional(made(*option, words[1], 2)) : std::nullopt;
+  if (has_equals_sign) return make_match(*option, word.substr(name.size() + 1), words.first(1));
+  if (words.size() < 2) return std::nullopt;
+  return make_match(*option, words[1], words.first(2));
 }
 
 std::vector<Match> matches_in(std::span<const std::string> words) {
@@ -277,9 +307,9 @@ bool names_architectures(const Match& match) {
   return is_one_of(match.option->use, {architecture, code, generate_code});
 }
 
-Strings items_of(std::string_view text) { return split_unquoted(text, ",", true); }
+Strings items_of(std::string_view text) { return split_unquoted(text, ",", Backslashes::remove); }
 
-Strings split_flags(std::string_view text) { return split_unquoted(text, " \t\n", false); }
+Strings split_flags(std::string_view text) { return split_unquoted(text, " \t\n", Backslashes::keep); }
 
 Strings flags_in(const char* variable_name) { return split_flags(variable(variable_name)); }
 

@@ -1,17 +1,22 @@
 #include "gpu_ld/cli/option_table.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace gpu_ld {
 namespace {
 
 using enum Tool;
-using enum Form;
+using enum ValueForm;
 using enum Effect;
 
-// `name` holds all of an option's spellings. The longest spelling that fits a word wins.
+// The columns are the tool, the spellings with spaces between them, where the value stands, and the effect.
+//
+// Of all the spellings that fit a word, the longest wins, so the order of the rows does not decide that. A
+// row with the effect `none` is there for one of two reasons. Either its value is the next word, which would
+// be taken for an input, or a shorter spelling would fit it: -undef is not `-u ndef`.
 // clang-format off
-constexpr auto specs = std::to_array<Spec>({
+constexpr auto option_rows = std::to_array<OptionRow>({
     {gcc, "-o", either, output},
     {gcc, "--output", equals, output},
     {gcc, "-c --compile --precompile --analyze", flag, compile},
@@ -170,62 +175,73 @@ constexpr auto specs = std::to_array<Spec>({
 });
 // clang-format on
 
-// What `word` makes of one spelling, if it is that option. `next` is null after the last word.
-std::optional<Match> fit(const Spec& spec, std::string_view spelling, std::string_view word,
-                         const std::string* next) {
+// Returns the match if `word` is this spelling of the row, with its value where the row says. `next_word` is
+// null at the end of the line.
+std::optional<OptionMatch> match_spelling(const OptionRow& row, std::string_view spelling,
+                                          std::string_view word, const std::string* next_word) {
   if (!word.starts_with(spelling)) return std::nullopt;
   const std::string_view rest = word.substr(spelling.size());
-  if (spec.form == joined || (spec.form == either && !rest.empty())) return Match{&spec, std::string(rest)};
-  if (spec.form == equals && rest.starts_with('=')) return Match{&spec, std::string(rest.substr(1))};
+
+  const bool rest_is_value = row.form == joined || (row.form == either && !rest.empty());
+  if (rest_is_value) return OptionMatch{.effect = row.effect, .value = std::string(rest)};
+  if (row.form == equals && rest.starts_with('=')) {
+    return OptionMatch{.effect = row.effect, .value = std::string(rest.substr(1))};
+  }
   if (!rest.empty()) return std::nullopt;
-  if (spec.form == flag) return Match{&spec, {}};
-  if (next == nullptr) return std::nullopt;
-  return Match{&spec, *next, 2};
+  if (row.form == flag) return OptionMatch{.effect = row.effect};
+  if (next_word == nullptr) return std::nullopt;
+  return OptionMatch{.effect = row.effect, .value = *next_word, .length = 2};
 }
 
+// Calls `visit(row, spelling)` for each spelling of each of the tool's rows.
 template <typename Function>
 void for_each_spelling(Tool tool, Function visit) {
-  for (const Spec& spec : specs) {
-    if (spec.tool != tool) continue;
-    for (std::size_t start = 0; start < spec.name.size();) {
-      const std::size_t end = std::min(spec.name.find(' ', start), spec.name.size());
-      visit(spec, spec.name.substr(start, end - start));
+  for (const OptionRow& row : option_rows) {
+    if (row.tool != tool) continue;
+    std::size_t start = 0;
+    while (start < row.spellings.size()) {
+      const std::size_t end = std::min(row.spellings.find(' ', start), row.spellings.size());
+      visit(row, row.spellings.substr(start, end - start));
       start = end + 1;
     }
   }
 }
 
-// GNU ld takes any start of a long option that fits no other, and rejects the rest itself. Only options that
-// bear on the choice of code are tried, as whole options such as --trace are starts of the others.
-std::optional<Match> match_abbreviation(std::string_view word, const std::string* next) {
-  const std::string_view start = word.substr(0, word.find('='));
-  std::optional<Match> found;
-  for_each_spelling(ld, [&](const Spec& spec, std::string_view spelling) {
-    if (found || spec.effect == none || spec.effect == report_file) return;
-    if (start.size() > 1 && spelling.starts_with(start)) found = fit(spec, start, word, next);
+// GNU ld accepts any prefix of a long option that fits no other, such as --whole-arch. It rejects an
+// ambiguous prefix itself, so the first row that fits will do here. Only options that bear on the choice of
+// code are tried, because a prefix of one of the others may be a whole option: --trace is not --trace-symbol.
+std::optional<OptionMatch> match_abbreviation(std::string_view word, const std::string* next_word) {
+  const std::string_view prefix = word.substr(0, word.find('='));
+  if (prefix.size() < 2) return std::nullopt;
+  std::optional<OptionMatch> found;
+  for_each_spelling(ld, [&](const OptionRow& row, std::string_view spelling) {
+    if (found || row.effect == none || row.effect == report_file) return;
+    if (spelling.starts_with(prefix)) found = match_spelling(row, prefix, word, next_word);
   });
   return found;
 }
 
 }  // namespace
 
-std::optional<Match> match_option(Tool tool, std::span<const std::string> words) {
+std::optional<OptionMatch> match_option(Tool tool, std::span<const std::string> words) {
   std::string_view word = words.front();
   if (!word.starts_with('-')) return std::nullopt;
-  const bool is_long = tool == ld && word.starts_with("--");
-  if (tool == ld) word.remove_prefix(is_long ? 2 : 1);
-  const std::string* next = words.size() > 1 ? &words[1] : nullptr;
+  const bool is_long_for_ld = tool == ld && word.starts_with("--");
+  if (tool == ld) word.remove_prefix(is_long_for_ld ? 2 : 1);
+  const std::string* next_word = words.size() > 1 ? &words[1] : nullptr;
 
-  std::optional<Match> best;
-  std::size_t best_length = is_long ? 1 : 0;  // After two dashes, ld takes no one-letter option.
-  for_each_spelling(tool, [&](const Spec& spec, std::string_view spelling) {
-    if (spelling.size() <= best_length) return;
-    if (auto match = fit(spec, spelling, word, next)) {
+  std::optional<OptionMatch> best;
+  // After two dashes, ld takes no option of one letter.
+  std::size_t length_to_beat = is_long_for_ld ? 1 : 0;
+  for_each_spelling(tool, [&](const OptionRow& row, std::string_view spelling) {
+    if (spelling.size() <= length_to_beat) return;
+    if (auto match = match_spelling(row, spelling, word, next_word)) {
       best = std::move(match);
-      best_length = spelling.size();
+      length_to_beat = spelling.size();
     }
   });
-  return best || !is_long ? best : match_abbreviation(word, next);
+  if (!best && is_long_for_ld) return match_abbreviation(word, next_word);
+  return best;
 }
 
 }  // namespace gpu_ld

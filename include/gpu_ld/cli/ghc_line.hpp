@@ -1,15 +1,19 @@
-// What GHC leaves out of a link when it is given -pgml is put back only on a line that links Haskell. GHC
-// calls every library of its own libHS..., but so may anybody, so the name only makes a file worth opening.
+// Finds out whether a line links Haskell, because only such a line gets back the options that GHC leaves out
+// (see ghc_omissions.hpp). GHC calls each of its libraries libHS..., but anybody may use such a name. So the
+// name only makes a file worth opening, and the file's symbols decide.
 #pragma once
 
 #include "gpu_ld/cli/link_line.hpp"
 
 namespace gpu_ld {
 
-// In ascending order.
-enum class Haskell { none, packages, runtime };
+enum class Haskell {
+  none,
+  packages,  // The line has libraries that GHC compiled, but not GHC's runtime.
+  runtime,   // The line has GHC's runtime.
+};
 
-// The most that one of the line's libraries is. GHC gives the folder of each with -L.
+// Libraries are sought only in the line's -L folders, since GHC gives the folder of each of its own.
 Haskell find_haskell(const LinkLine& link);
 
 }  // namespace gpu_ld

@@ -1,22 +1,25 @@
-// gpu-nvcc's line, which means just what it would to nvcc. We take a link or a -dlink of which we understand
-// every word. Anything else is left to the real nvcc, unchanged, so a new option or a mistake gets nvcc's own
-// answer.
+// Reads the line of gpu-nvcc, which means just what it would to nvcc. gpu-ld carries out a link or a -dlink
+// if it understands every word. It leaves any other line to the real nvcc, unchanged, so that a new option or
+// a mistake gets nvcc's own answer.
 #pragma once
 
 #include "gpu_ld/cli/nvcc_line.hpp"
 
 namespace gpu_ld {
 
+// What it takes to run the real nvcc for a line of gpu-nvcc.
 struct GpuNvccLine {
-  std::string why_left;                    // If set, the whole line is nvcc's to run.
-  Strings line;                            // As typed, less our own options.
-  std::vector<nvcc::Match> typed_options;  // Those of the line and its options files.
-  Strings for_sources;  // Else the options for each source of the link, those of the variables included.
+  std::string why_left;  // If this is not empty, the real nvcc runs the whole line, for this reason.
+  Strings line;          // This is the line as typed, without our own options.
+  // These are the options of the line and its options files, but not those of nvcc's variables.
+  std::vector<nvcc::Match> typed_options;
+  // If gpu-ld does the link, nvcc compiles each source with these options. They include the variables'.
+  Strings for_sources;
 };
 
 std::pair<NvccLine, GpuNvccLine> read_gpu_nvcc_line(const Strings& words);
 
-// "gpu-nvcc", "/usr/local/cuda/bin/nvcc"
+// Whether `program` is a name such as "gpu-nvcc" or "/usr/local/cuda/bin/nvcc".
 bool is_nvccs_name(std::string_view program);
 
 }  // namespace gpu_ld

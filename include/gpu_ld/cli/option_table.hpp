@@ -14,31 +14,32 @@ namespace gpu_ld {
 
 enum class Tool { gcc, ld };
 
-// What an option does. Where tools share a meaning they share the effect.
+// What an option does. Options of gcc and of ld that mean the same have the same effect. To see which options
+// have an effect, search the table for its name.
 enum class Effect {
-  none,  // A compiler flag, or anything that we need not understand.
-  input,
+  none,   // The option is a flag for the compiler, or one that we need not understand.
+  input,  // The word is a file, and no option.
   output,
 
-  // What is being asked for.
+  // These ask for something else than a link.
   compile,
   preprocess,
   list_dependencies,
   list_user_dependencies,
   assemble,
   check_syntax,
-  probe,
+  probe,  // The option asks the tool a question, as -dumpversion does.
   version,
 
-  // Compiling.
+  // These are about compiling.
   language,
-  target,  // Chooses the target or the toolchain, so our questions and the stub need it too.
+  target,  // The option chooses the target or the toolchain, so our own runs of the compiler need it too.
   word_size_32,
   cxx_library,
   standard,
   no_warnings,
-  side_file,  // Writes a file that a private compile must not touch.
-  side_file_name,
+  side_file,       // The option writes a file beside the output, which our trials must leave alone.
+  side_file_name,  // The option says what such files are called, as -dumpdir does.
   write_dependencies,
   write_user_dependencies,
   dependency_file,
@@ -49,17 +50,17 @@ enum class Effect {
   forced_macros,
   preprocessor_list,
   preprocessor_word,
-  preprocessed_form,  // Shapes what -E prints, and means nothing to a compile.
+  preprocessed_form,  // The option shapes what -E prints, and means nothing to a compile.
 
-  not_for_cuda,  // Has a meaning that nvcc cannot give to a source.
+  not_for_cuda,  // The option has a meaning that nvcc cannot give to a source.
   fortran_module_folder,
-  clang_cuda,  // Shows that the user has chosen clang's own CUDA support.
+  clang_cuda,  // The option shows that the user has chosen clang's own CUDA support.
   clang_cuda_path,
   wrapper,
   lto,
   no_lto,
 
-  // The kind of link.
+  // These choose the kind of link, and the libraries that the compiler adds.
   shared,
   relocatable,
   static_link,
@@ -78,11 +79,11 @@ enum class Effect {
   no_sanitize,
   offload,
   no_offload,
-  link_only,  // Means nothing to a compile.
+  link_only,  // The option means nothing to a compile, and we need not understand it further.
 
-  // Inputs of a link, and the state that they are read in.
-  linker_list,
-  linker_word,
+  // These name the inputs of a link, or say how the linker treats them.
+  linker_list,  // The option holds words for the linker with commas between them, as -Wl, does.
+  linker_word,  // The option holds one word for the linker, as -Xlinker does.
   library,
   library_folder,
   script,
@@ -111,11 +112,11 @@ enum class Effect {
   soname,
   export_symbols,
   fold_code,
-  report_file,  // A map or the like, which a trial link must not touch.
+  report_file,  // The option writes a map or the like, which a trial link must leave alone.
 };
 
-// Where the value stands.
-enum class Form {
+// Where the value of an option stands.
+enum class ValueForm {
   flag,      // -c
   separate,  // -Xlinker VALUE
   joined,    // -Wl,VALUE
@@ -123,20 +124,23 @@ enum class Form {
   equals,    // --output=VALUE or --output VALUE
 };
 
-struct Spec {
+// One row of the table.
+struct OptionRow {
   Tool tool;
-  std::string_view name;  // For ld, without dashes: it takes one or two.
-  Form form;
+  // The spellings have spaces between them. Those of ld lack their dashes, since ld takes one or two.
+  std::string_view spellings;
+  ValueForm form;
   Effect effect;
 };
 
-struct Match {
-  const Spec* spec = nullptr;
-  std::string value;
-  std::size_t length = 1;  // In words.
+// An option as it was found on a line.
+struct OptionMatch {
+  Effect effect = Effect::none;
+  std::string value = {};
+  std::size_t length = 1;  // The option and its value take up this many words.
 };
 
-// The option at the start of `words`. Nothing if it is not in the table, or lacks its value.
-std::optional<Match> match_option(Tool tool, std::span<const std::string> words);
+// Returns the option at the start of `words`, or nothing if it is not in the table or lacks its value.
+std::optional<OptionMatch> match_option(Tool tool, std::span<const std::string> words);
 
 }  // namespace gpu_ld

@@ -1,7 +1,9 @@
-// The first stage: what the arguments ask for. It opens no file but response files and GHC's libraries.
+// A `Request` is what the arguments ask for, whichever grammar they were written in. `parse` makes it, and
+// opens no file but response files and GHC's libraries.
 #pragma once
 
 #include <functional>
+
 #include "gpu_ld/cli/call.hpp"
 #include "gpu_ld/cli/ghc_line.hpp"
 #include "gpu_ld/cli/gpu_nvcc.hpp"
@@ -13,9 +15,9 @@ namespace gpu_ld {
 
 enum class Mode {
   link,
-  compile,  // Also preprocessing and the like.
-  probe,    // A question for the host compiler.
-  version,
+  compile,  // This includes preprocessing, and any other job that stops before the link.
+  probe,    // The line is a question for the host compiler, or has no inputs.
+  version,  // The line has --version, which both gpu-ld and the host compiler answer.
 };
 
 // What a link makes. `make_plan` has a function for each.
@@ -27,60 +29,67 @@ enum class Product {
   device_link_object,  // -dlink makes this, which holds the device link and none of the user's host code.
 };
 
-// Files to name in place of some of the linker's words.
+// Names `files` in place of some of the linker's words. If there are no files, the words are removed.
 struct Replacement {
   WordRange words;
   Strings files;
 };
 
-// An argument for the host compiler, and why it is there.
+// Arguments that gpu-ld adds for the host compiler, with the reason that --explain gives.
 struct Addition {
   Strings arguments;
   std::string reason;
-  std::vector<WordRange> replaces = {};  // If any, `arguments` are the linker's, and stand in place of these.
-  std::string search_path = {};          // The PATH that it needs, if any.
+  // If this is not empty, `arguments` are words for the linker, and stand in place of these.
+  std::vector<WordRange> replaces = {};
+  std::string search_path = {};  // If this is not empty, the host compiler needs it as its PATH.
 };
 
 struct Request {
-  std::string program;  // The name that we were called by, or the compiler that we are in front of or behind.
-  std::optional<Command> wrapped;  // What gcc asked us to run, and is all that a line without CUDA needs.
-  bool has_wrapper = false;        // Also set if `-wrapper gpu-ld` is on our own line.
+  // This is the name that we were called by, or the compiler that we are in front of or behind.
+  std::string program;
+  // This is the command that gcc asked its wrapper to run. A line without CUDA needs nothing more.
+  std::optional<Command> wrapped;
+  bool has_wrapper = false;  // This is set if we are gcc's wrapper, or `-wrapper gpu-ld` is on our own line.
   Options options;
   std::optional<NvccSettings> nvcc_options;   // This is set if the line was written for nvcc.
   std::optional<GpuNvccLine> gpu_nvcc_line;   // This is set if gpu-ld was also called as nvcc.
-  std::vector<nvcc::Match> for_cuda_sources;  // nvcc's options behind -wrapper.
-  // A compile behind gcc cannot stop at the plan, since gcc goes on to assemble. So --explain becomes this.
+  std::vector<nvcc::Match> for_cuda_sources;  // These are nvcc's options from the value of -wrapper.
+  // A compile for gcc's -wrapper cannot stop at the plan, since gcc goes on to assemble the result. So there
+  // --explain sets this field instead of `options.explain`: the plan goes to stderr, and is carried out.
   Explain explain_aside = Explain::no;
   Mode mode = Mode::link;
   Product product = Product::program;
   LinkRules rules;
-  std::vector<Argument> arguments;  // For the host compiler.
+  std::vector<Argument> arguments;  // These are for the host compiler, so our own options are not among them.
   LinkLine link;
   DeviceLinkFlags device_link_flags;
   std::optional<Command> underlying_nvcc;  // This is the nvcc that gpu-nvcc stands in for, once it is found.
 
-  // The same arguments with their response files unexpanded, if the host could read those as they are.
+  // These are the arguments as typed, with any `@file`. They are set if the host compiler can take them so.
   std::optional<Strings> unexpanded;
-  // Set if the response files mean something else under the other `Escaping`.
+  // This is set if gcc 15 would read the response files differently from earlier versions.
   bool escaping_matters = false;
 
   Escaping escaping = Escaping::always;
   Haskell haskell = Haskell::none;
-  bool has_toolkit_headers = false;    // Set once its C and C++ sources have been given those.
+  bool has_toolkit_headers = false;    // This is set once the line has been given the toolkit's headers.
   bool restores_no_as_needed = false;  // See ghc_omissions.hpp.
 
-  // The last argument with one of these effects; null if there is none.
+  // Returns the last argument with one of these effects, or null if there is none.
   const Argument* last_of(std::initializer_list<Effect> effects) const;
   bool has(Effect effect) const { return last_of({effect}) != nullptr; }
+
+  // Returns the words of all the arguments that choose the target or the toolchain.
   Strings target_flags() const;
 
-  // The last value given for an option; empty if there is none.
+  // Returns the last value that was given for an option, or an empty string.
   std::string value_of(Effect effect) const;
 
   bool is_static() const { return has(Effect::static_link) || has(Effect::static_pie); }
   bool has_default_libraries() const {
     return !has(Effect::no_default_libraries) && !has(Effect::no_standard_library);
   }
+  // Whether the plan is to be written to stderr or to a file, and carried out as well.
   bool wants_plan_aside() const { return explain_aside != Explain::no || !options.explain_to.empty(); }
   bool has_sources() const;
   bool has_cuda_sources() const;
@@ -92,13 +101,14 @@ struct Request {
   bool has_device_link() const { return product != Product::partial_object; }
   bool skips_device_link() const { return options.no_device_link && is_final(); }
   bool sanitizes_addresses() const;
-  // Effect::lto, Effect::no_lto, or none if the line says neither.
+  // Returns Effect::lto or Effect::no_lto, whichever comes last, or Effect::none if the line has neither.
   Effect lto_wish() const;
   bool links_haskell() const { return haskell != Haskell::none; }
 
-  // The arguments for the host when we have nothing to change.
+  // Returns the arguments for the host compiler when we have nothing to change.
   Strings plain_arguments() const { return unexpanded ? *unexpanded : host_arguments(); }
 
+  // Returns the arguments for the host compiler, with response files expanded and the replacements made.
   Strings host_arguments(const std::vector<Replacement>& replacements = {}) const;
 };
 
@@ -110,15 +120,17 @@ Request parse(
     const Call& call, Escaping escaping = Escaping::always,
     const IsGccOrClang& is_gcc_or_clang = [](const Options&) { return true; });
 
-// The words, and parts of words, that may name a file for a tool to read.
+// Returns the words, and parts of words, that may name a file for a tool to read.
 Strings possible_inputs(const Request& request);
-// The same request, with the file `to` wherever the line has `from`.
+
+// Returns the same request, but with the file `to` wherever the line has the file `from`.
 Request with_other_input(Request request, const std::string& from, const std::string& to);
 
-// gcc's arguments for an option of the linker's, in a form that a comma in `value` cannot split.
+// Returns gcc's arguments for an option of the linker's, in a form that a comma in `value` cannot split.
 Strings linker_option(const std::string& option, const std::string& value);
 
-// gcc's arguments for a file to link. `to_linker` takes it past gcc, and so past any -x in force.
+// Returns gcc's arguments for a file to link. With `to_linker` the file goes through -Xlinker, so that no -x
+// in force makes gcc take it for a source.
 Strings file_argument(const std::string& path, bool to_linker);
 
 }  // namespace gpu_ld

@@ -7,13 +7,26 @@
 #include "gpu_ld/toolchain/catalog.hpp"
 
 namespace gpu_ld {
+namespace {
+
+// Whether the object needs a function of the toolkit or of OpenACC's runtime.
+bool needs_toolkit_function(const Object& object, const SymbolTable& table) {
+  if (object.is_unread()) return mentions_toolkit(object.bytes, /*at_start_of_word=*/false);
+  return std::ranges::any_of(object.symbols, [&](const Symbol& symbol) {
+    if (is_definition(symbol.kind)) return false;
+    const std::string_view name = table.name(symbol.id);
+    return family_of_symbol(name) != nullptr || name.starts_with("GOACC_");
+  });
+}
+
+}  // namespace
 
 Archive::Archive(std::string path, Bytes bytes, SymbolTable& table)
     : path_(std::move(path)),
       toolkit_library_(toolkit_library_in(path_, bytes).value_or("")),
       table_(&table) {
-  constexpr std::size_t large = 4 << 20;
-  if (bytes.size() > large) expect_large_heap();
+  constexpr std::size_t large_archive_size = 4 << 20;
+  if (bytes.size() > large_archive_size) expect_large_heap();
   std::vector<ar::IndexEntry> entries;
   try {
     entries = reading(path_, [&] { return file_.emplace(bytes).index(); });
@@ -22,29 +35,40 @@ Archive::Archive(std::string path, Bytes bytes, SymbolTable& table)
     file_.reset();
     return;
   }
-  // The names lie end to end, so one search serves for all.
-  const bool has_versions =
-      !entries.empty() && contains(Bytes(entries.front().symbol.begin(), entries.back().symbol.end()), "@@");
-  index_.reserve(entries.size());
-  // In batches, whose names are still in the processor's cache when they go in.
-  constexpr std::size_t batch = 512;
-  table.reserve(entries.size());
-  std::vector<std::string_view> names;
-  for (std::size_t first = 0; first < entries.size(); first += batch, names.clear()) {
-    for (const auto& [symbol, offset] :
-         std::span(entries).subspan(first, std::min(batch, entries.size() - first)))
-      names.push_back(has_versions ? symbol.substr(0, symbol.find("@@")) : symbol);
-    for (const SymbolId symbol : table.intern_all(names))
-      add_to_index(symbol, entries[index_.size()].member_offset);
-  }
+  add_to_index(entries);
   if (file_->has_index()) return;
-  members();
+
+  // lld and mold accept an archive without an index, so we make one from the members.
+  read_all_members();
   for (const auto& [offset, object] : members_) add_to_index(object, offset);
 }
 
 void Archive::add(Object object) {
   const std::uint64_t number = members_.size();
-  add_to_index(members_[number] = std::move(object), number);
+  members_[number] = std::move(object);
+  add_to_index(members_[number], number);
+}
+
+void Archive::add_to_index(const std::vector<ar::IndexEntry>& entries) {
+  // `f@@VERSION` is the default version of f, and so defines f. The names lie end to end in the file, so one
+  // search tells whether any has a version.
+  const bool has_versions =
+      !entries.empty() && contains(Bytes(entries.front().symbol.begin(), entries.back().symbol.end()), "@@");
+  index_.reserve(entries.size());
+  table_->reserve(entries.size());
+
+  // The names are interned in batches, so that they are still in the processor's cache for the second loop.
+  constexpr std::size_t batch_size = 512;
+  std::vector<std::string_view> names;
+  for (std::size_t first = 0; first < entries.size(); first += batch_size) {
+    const auto batch = std::span(entries).subspan(first, std::min(batch_size, entries.size() - first));
+    names.clear();
+    for (const ar::IndexEntry& entry : batch) {
+      names.push_back(has_versions ? entry.symbol.substr(0, entry.symbol.find("@@")) : entry.symbol);
+    }
+    const std::vector<SymbolId> symbols = table_->intern_all(names);
+    for (std::size_t i = 0; i < batch.size(); ++i) add_to_index(symbols[i], batch[i].member_offset);
+  }
 }
 
 void Archive::add_to_index(SymbolId symbol, std::uint64_t member) {
@@ -61,19 +85,20 @@ void Archive::add_to_index(const Object& object, std::uint64_t member) {
   }
 }
 
+// A thin archive has only the path of each member, which may lead into an ordinary archive.
 Bytes Archive::contents(const ar::Member& member) const {
   if (!file_->is_thin()) return member.data;
   const std::string path = path_join(parent_of(path_), member.name);
   auto file = open_input(path);
   if (!file) throw Error(fmt::format("it is a thin archive, and its member {} is missing", path));
   member_files_.push_back(path);
-  const Bytes bytes = mapped_.emplace_back(std::move(*file)).bytes();
+  const Bytes bytes = mapped_members_.emplace_back(std::move(*file)).bytes();
   return member.nested_offset ? ar::Archive(bytes).member_at(*member.nested_offset).data : bytes;
 }
 
 const Object& Archive::member(std::uint64_t offset) const {
   if (const auto known = members_.find(offset); known != members_.end()) return known->second;
-  Origin origin{path_};
+  Origin origin{.file = path_};
   Bytes bytes;
   try {
     reading(path_, [&] {
@@ -82,6 +107,7 @@ const Object& Archive::member(std::uint64_t offset) const {
       bytes = contents(member);
     });
   } catch (const Error&) {
+    // In an archive without modules, a damaged member is the host linker's to report.
     if (!modules_.empty()) throw;
   }
   Object object = read_object(std::move(origin), bytes, *table_);
@@ -89,24 +115,28 @@ const Object& Archive::member(std::uint64_t offset) const {
   return members_.emplace(offset, std::move(object)).first->second;
 }
 
-std::vector<const Object*> Archive::members() const {
+void Archive::read_all_members() const {
+  if (!file_) return;
   try {
-    if (file_) {
-      for (const std::uint64_t offset : reading(path_, [&] { return file_->member_offsets(); })) {
-        member(offset);
-      }
-    }
+    const auto offsets = reading(path_, [&] { return file_->member_offsets(); });
+    for (const std::uint64_t offset : offsets) member(offset);
   } catch (const Error&) {
     if (!modules_.empty()) throw;
   }
+}
+
+std::vector<const Object*> Archive::members() const {
+  read_all_members();
   std::vector<const Object*> all;
   for (const auto& [offset, object] : members_) all.push_back(&object);
   return all;
 }
 
 std::vector<std::uint64_t> Archive::members_defining(SymbolId symbol) const {
+  // A few searches cost less than a sort, so the index is sorted only once there have been many.
   constexpr int searches_worth_a_sort = 64;
-  if (++searches_ == searches_worth_a_sort) {
+  ++searches_;
+  if (searches_ == searches_worth_a_sort) {
     sorted_index_ = index_;
     std::ranges::sort(sorted_index_, {},
                       [](const Entry& entry) { return std::pair(entry.symbol, entry.member); });
@@ -129,20 +159,19 @@ const Object* Archive::first_member() const {
 
 Archive::Involvement Archive::involvement() const {
   if (!modules_.empty()) return Involvement::holds_cuda;
-  if (involvement_) return *involvement_;
-  const auto is_toolkit_call = [&](const Symbol& symbol) {
-    const std::string_view name = table_->name(symbol.id);
-    return !is_definition(symbol.kind) && (family_of_symbol(name) != nullptr || name.starts_with("GOACC_"));
-  };
+  if (!involvement_) involvement_ = involvement_of_members();
+  return *involvement_;
+}
+
+// The index shows neither whole-program code nor what a member needs, so this looks at the members
+// themselves.
+Archive::Involvement Archive::involvement_of_members() const {
   Involvement found = Involvement::none;
   for (const Object* object : members()) {
-    if (object->holds_cuda()) return *(involvement_ = Involvement::holds_cuda);
-    if (object->is_unread() ? mentions_toolkit(object->bytes, false)
-                            : std::ranges::any_of(object->symbols, is_toolkit_call)) {
-      found = Involvement::calls_toolkit;
-    }
+    if (object->holds_cuda()) return Involvement::holds_cuda;
+    if (needs_toolkit_function(*object, *table_)) found = Involvement::calls_toolkit;
   }
-  return *(involvement_ = found);
+  return found;
 }
 
 }  // namespace gpu_ld

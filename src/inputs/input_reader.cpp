@@ -1,3 +1,4 @@
+// The part of `InputReader` that walks the line: it finds libraries, opens files and expands linker scripts.
 #include "gpu_ld/inputs/input_reader.hpp"
 
 #include "gpu_ld/formats/linker_script.hpp"
@@ -8,8 +9,18 @@
 namespace gpu_ld {
 namespace {
 
-// Scripts that each name the next one twice would otherwise keep us busy for ever.
+// Linker scripts may name each other up to this depth.
+constexpr std::size_t deepest_script = 64;
+// Scripts that each name the next one twice would keep us busy for ever without this limit.
 constexpr std::size_t most_scripts = 100'000;
+
+// Like ld, we take any text that is not an object for a script. A file that could not be opened has no bytes
+// at all, unlike an empty file.
+bool is_linker_script(const Input& input) {
+  if (input.object == nullptr || input.object->kind != Object::Kind::foreign) return false;
+  const Bytes bytes = input.object->bytes;
+  return bytes.data() != nullptr && linker_script::looks_like_text(bytes);
+}
 
 }  // namespace
 
@@ -25,8 +36,8 @@ InputReader InputReader::with_missed_by_nvlink(Strings symbols) && {
 }
 
 InputReader InputReader::with_default_folders() && {
-  search_.reach_everywhere();
-  // Only where no object tells the target system is the compiler asked.
+  search_.allow_all_folders();
+  // The compiler is asked for the target system only if no object has told it.
   if (inputs_.machine == 0) inputs_.system = probes().host_is_for_windows() ? &windows_system : &linux_system;
   // The first pass may have sought libraries under the names that they have on Linux.
   if (inputs_.system != &linux_system || !is_all_read()) add_items();
@@ -43,72 +54,98 @@ void InputReader::add_items() {
 }
 
 bool InputReader::is_all_read() const {
-  return inputs_.opaque_scripts.empty() && std::ranges::none_of(inputs_.sequence, [&](const Input& input) {
-           if (input.is_missing()) return !search_.is_surely_of_libc(input.name);
-           return input.object != nullptr &&
-                  (input.object->is_unread() || input.object->kind == Object::Kind::foreign);
-         });
+  if (!inputs_.opaque_scripts.empty()) return false;
+  for (const Input& input : inputs_.sequence) {
+    if (input.is_missing()) {
+      if (!search_.is_surely_of_libc(input.name)) return false;
+    } else if (input.object != nullptr) {
+      if (input.object->is_unread() || input.object->kind == Object::Kind::foreign) return false;
+    }
+  }
+  return true;
 }
 
+// Appends an input to the sequence. The first object tells which processor the link is for.
 void InputReader::add(Input input) {
   if (const Object* object = input.object) {
     if (inputs_.machine == 0 && !object->is_shared()) inputs_.machine = object->machine;
     if (object->kind == Object::Kind::coff) inputs_.system = &windows_system;
     if (input.state.is_lazy && object->kind == Object::Kind::elf) {
-      if (lazy_group_ == nullptr || inputs_.sequence.back().archive != lazy_group_) {
-        lazy_group_ = &files().add_lazy_group();
-        inputs_.sequence.push_back({.kind = Input::Kind::archive, .archive = lazy_group_});
-      }
-      return lazy_group_->add(*object);
+      add_to_lazy_group(*object);
+      return;
     }
   }
   inputs_.sequence.push_back(std::move(input));
 }
 
+// Objects between --start-lib and --end-lib act as members, so each run of them becomes one archive.
+void InputReader::add_to_lazy_group(const Object& object) {
+  const bool continues_group = lazy_group_ != nullptr && inputs_.sequence.back().archive == lazy_group_;
+  if (!continues_group) {
+    lazy_group_ = &files().add_lazy_group();
+    inputs_.sequence.push_back({.kind = Input::Kind::archive, .archive = lazy_group_});
+  }
+  lazy_group_->add(object);
+}
+
 void InputReader::add_item(const LinkItem& item) {
   using enum LinkItem::Kind;
   switch (item.kind) {
-    case library: return add_library(item.name, item.state, item.words);
-    case script:
-      return add_file(is_file(item.name) ? item.name : search_.find_file(item.name).value_or(""), {}, {});
-    case begin_group: return add({Input::Kind::begin_group});
-    case end_group: return add({Input::Kind::end_group});
     case file:
-    case source: break;
+      if (!item.state.is_raw_data) add_opened(open_named(item), item.state, item.words);
+      break;
+    case source: add_opened(open_named(item), InputState{}, item.words); break;
+    case library: add_library(item.name, item.state, item.words); break;
+    case script: {
+      const std::string path = is_file(item.name) ? item.name : search_.find_file(item.name).value_or("");
+      add_file(path, InputState{}, std::nullopt);
+      break;
+    }
+    case begin_group: add({.kind = Input::Kind::begin_group}); break;
+    case end_group: add({.kind = Input::Kind::end_group}); break;
   }
-  if (item.kind == file && item.state.is_raw_data) return;
+}
+
+// Opens a file or a source of the line, unless an earlier pass has done so.
+const Input& InputReader::open_named(const LinkItem& item) {
   const auto [known, is_new] = named_.try_emplace(item.words.first);
-  if (is_new) known->second = open_named(item);
-  add_opened(known->second, item.kind == file ? item.state : InputState{}, item.words);
+  if (is_new) known->second = item.kind == LinkItem::Kind::file ? inputs_.open(item.name) : open_source(item);
+  return known->second;
 }
 
-Input InputReader::open_named(const LinkItem& item) {
-  if (item.kind == LinkItem::Kind::file) return inputs_.open(item.name);
-  const Object* object = &files().add_source(item.name);
-  if (const auto made = compiled_.find(item.words.first); made != compiled_.end()) {
-    Object& replacement = files().add_compiled(*object, made->second);
-    replacement.is_replaced = true;
-    object = &replacement;
-  }
-  return {.name = item.name, .object = object};
+// A .cu source has been compiled before the link, and its object takes its place.
+Input InputReader::open_source(const LinkItem& item) {
+  const Object& source = files().add_source(item.name);
+  const auto path = compiled_sources_.find(item.words.first);
+  if (path == compiled_sources_.end()) return {.name = item.name, .object = &source};
+  Object& compiled = files().add_compiled(source, path->second);
+  compiled.is_replaced = true;
+  return {.name = item.name, .object = &compiled};
 }
 
+// `name` is what follows -l. After a colon, it is the exact name of a file.
 void InputReader::add_library(const std::string& name, const InputState& state,
                               std::optional<WordRange> words) {
-  const auto path =
-      search_.find(name, state.prefer_static, *inputs_.system,
-                   [&](const std::string& candidate) { return inputs_.is_compatible(candidate); });
-  const auto toolkit_library = toolkit_library_name(name.substr(name.starts_with(':') ? 1 : 0));
+  const auto is_compatible = [&](const std::string& candidate) { return inputs_.is_compatible(candidate); };
+  const auto path = search_.find(name, state.prefer_static, *inputs_.system, is_compatible);
   if (!path) {
-    return add({Input::Kind::missing_library, name, state, words, nullptr, nullptr,
-                toolkit_library.value_or(""), name});
+    const std::string without_colon = name.starts_with(':') ? name.substr(1) : name;
+    add({.kind = Input::Kind::missing_library,
+         .name = name,
+         .state = state,
+         .words = words,
+         .toolkit_library = toolkit_library_name(without_colon).value_or(""),
+         .unplaced = name});
+    return;
   }
-  add_file(*path, state, words);
-  if (inputs_.sequence.empty() || inputs_.sequence.back().name != *path) return;
 
+  add_file(*path, state, words);
+  // The file has no input of its own if it was a linker script, for example.
+  if (inputs_.sequence.empty() || inputs_.sequence.back().name != *path) return;
+  Input& library = inputs_.sequence.back();
   const bool may_be_in_toolkit =
-      !inputs_.sequence.back().toolkit_library.empty() || request().rules.seeks_any_library_in_toolkit;
-  if (may_be_in_toolkit && !search_.is_in_users_folder(*path)) inputs_.sequence.back().unplaced = name;
+      !library.toolkit_library.empty() || request().rules.seeks_any_library_in_toolkit;
+  if (may_be_in_toolkit && !search_.is_in_users_folder(*path)) library.unplaced = name;
 }
 
 void InputReader::add_file(const std::string& path, const InputState& state, std::optional<WordRange> words) {
@@ -116,54 +153,62 @@ void InputReader::add_file(const std::string& path, const InputState& state, std
 }
 
 void InputReader::add_opened(Input input, const InputState& state, std::optional<WordRange> words) {
-  // What could not be opened has no bytes at all, unlike an empty file.
-  if (input.object != nullptr && input.object->kind == Object::Kind::foreign &&
-      input.object->bytes.data() != nullptr && linker_script::looks_like_text(input.object->bytes)) {
-    return add_script(input.name, input.object->bytes, state);
+  if (is_linker_script(input)) {
+    add_script(input.name, input.object->bytes, state);
+    return;
   }
   input.state = state;
   input.words = words;
   // `-dlink` does not see the host code that will use an archive, so like nvcc it takes every member.
-  input.state.whole_archive |=
-      request().product == Product::device_link_object && input.toolkit_library.empty();
+  if (request().product == Product::device_link_object && input.toolkit_library.empty()) {
+    input.state.whole_archive = true;
+  }
   add(std::move(input));
 }
 
+// Adds what a script names, in the script's place. `state` is the one that holds where the script stands.
 void InputReader::add_script(const std::string& path, Bytes text, const InputState& state) {
   if (is_one_of(real_path(path), open_scripts_)) {
     throw Error(fmt::format("the linker script {} includes itself", path));
   }
-  if (open_scripts_.size() == deepest_script || ++scripts_read_ > most_scripts) {
+  ++scripts_read_;
+  if (open_scripts_.size() == deepest_script || scripts_read_ > most_scripts) {
     throw Error(fmt::format("too many linker scripts at {}: the limits are {} deep and {} in all", path,
                             deepest_script, most_scripts));
   }
   open_scripts_.push_back(real_path(path));
+
   const linker_script::Script script = linker_script::parse(text);
-  has_opaque_input_ |= !script.is_understood;
-  if (!script.is_understood) inputs_.opaque_scripts.push_back(path);
+  if (!script.is_understood) {
+    has_input_only_linker_reads_ = true;
+    inputs_.opaque_scripts.push_back(path);
+  }
   for (const linker_script::Directive& directive : script.directives) {
     using enum linker_script::Directive::Kind;
     InputState inner = state;
     if (directive.as_needed) inner.as_needed = true;
     switch (directive.kind) {
-      case file:
-      case include: {
-        // An input is sought beside the script first; both kinds then in the working folder, then like a
-        // library.
-        const std::string name = search_.seen_from(path, directive.name);
-        const auto found = find_file(Strings{directive.kind == file ? parent_of(path) : ".", "."}, {name});
-        add_file(found ? *found : search_.find_file(name).value_or(name), inner, {});
-        break;
-      }
-      case library: add_library(directive.name, inner, {}); break;
+      // The linker seeks an INPUT beside the script first, but not an INCLUDE.
+      case file: add_file(find_for_script(path, directive.name, parent_of(path)), inner, std::nullopt); break;
+      case include: add_file(find_for_script(path, directive.name, "."), inner, std::nullopt); break;
+      case library: add_library(directive.name, inner, std::nullopt); break;
       case search_folder: search_.add_folder(directive.name); break;
       case needed_symbol: inputs_.script_symbols.push_back(directive.name); break;
       case output: inputs_.script_output_ = directive.name; break;
-      case begin_group: add({Input::Kind::begin_group}); break;
-      case end_group: add({Input::Kind::end_group}); break;
+      case begin_group: add({.kind = Input::Kind::begin_group}); break;
+      case end_group: add({.kind = Input::Kind::end_group}); break;
     }
   }
   open_scripts_.pop_back();
+}
+
+// Seeks a file that `script` names: in `first_folder`, then in the working folder, and then like a library.
+// If it is nowhere, its name is returned.
+std::string InputReader::find_for_script(const std::string& script, const std::string& name,
+                                         const std::string& first_folder) const {
+  const std::string file = search_.path_in_script(script, name);
+  if (const auto found = find_file(Strings{first_folder, "."}, {file})) return *found;
+  return search_.find_file(file).value_or(file);
 }
 
 InputReader InputReader::with_library(const std::string& path, std::optional<std::size_t> position) && {
@@ -173,8 +218,9 @@ InputReader InputReader::with_library(const std::string& path, std::optional<std
     input.words = inputs_.sequence[*position].words;
     inputs_.sequence[*position] = std::move(input);
   } else {
+    // The library may be a script, which adds several inputs.
     const std::size_t first = inputs_.sequence.size();
-    add_file(path, {.as_needed = false}, {});
+    add_file(path, {.as_needed = false}, std::nullopt);
     for (Input& input : std::span(inputs_.sequence).subspan(first)) input.is_added = true;
   }
   return std::move(*this);
@@ -184,7 +230,8 @@ const Object* InputReader::first_definer(SymbolId symbol) const {
   for (const Input& input : inputs_.sequence) {
     if (!input.defines(symbol)) continue;
     if (input.object != nullptr) return input.object;
-    return &readable(input.archive->member(input.archive->members_defining(symbol).front()));
+    const std::uint64_t first_member = input.archive->members_defining(symbol).front();
+    return &readable(input.archive->member(first_member));
   }
   return nullptr;
 }

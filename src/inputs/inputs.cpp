@@ -8,9 +8,10 @@ namespace gpu_ld {
 
 std::string Inputs::output() const {
   const std::string& named = request().link.output.empty() ? script_output_ : request().link.output;
-  if (named.empty())
-    return std::string(request().product == Product::device_link_object ? "a_dlink.o"
-                                                                        : system->default_output);
+  if (named.empty()) {
+    if (request().product == Product::device_link_object) return "a_dlink.o";
+    return std::string(system->default_output);
+  }
   if (contains(file_name_of(named), ".")) return named;
   return named + std::string(system->output_suffix);
 }
@@ -20,6 +21,7 @@ bool Inputs::is_compatible(const std::string& path) const {
   const Object* sample = input.archive != nullptr ? input.archive->first_member() : input.object;
   if (machine == 0 || sample == nullptr) return true;
   if (sample->kind == Object::Kind::foreign) {
+    // An ELF file of a kind that we do not read, such as a 32-bit one, is for another processor.
     return !elf::has_magic(sample->bytes) || elf::is_supported(sample->bytes);
   }
   return sample->machine == 0 || sample->machine == machine;
@@ -43,8 +45,8 @@ std::set<std::string_view> Inputs::device_definitions(const Object& object,
                                                       const cuda::Module& module) const {
   const device_code::Names& defined = object.device_symbols(module.code).defined;
   std::set<std::string_view> names(defined.begin(), defined.end());
-  for (const Symbol& symbol :
-       device_code::has_only_lto(module.code) ? object.symbols : std::vector<Symbol>{}) {
+  if (!device_code::has_only_lto(module.code)) return names;
+  for (const Symbol& symbol : object.symbols) {
     if (is_definition(symbol.kind)) names.insert(name_of(symbol.id));
   }
   return names;

@@ -6,6 +6,7 @@
 namespace gpu_ld {
 namespace {
 
+// `-l:libk.a` names a file exactly.
 Strings file_names(const std::string& name, bool prefer_static, const TargetSystem& system) {
   if (name.starts_with(':')) return {name.substr(1)};
   return system.library_files(name, prefer_static);
@@ -22,7 +23,7 @@ bool LibrarySearch::is_surely_of_libc(const std::string& name) const {
   Strings folders = folders_in_variable("LIBRARY_PATH");
   append(folders, link_->linker_folders);
   append(folders, script_folders_);
-  return !gpu_ld::find_file(folders, file_names(name, false, linux_system));
+  return !gpu_ld::find_file(folders, file_names(name, /*prefer_static=*/false, linux_system));
 }
 
 std::string LibrarySearch::in_sysroot(const std::string& path) const {
@@ -32,10 +33,11 @@ std::string LibrarySearch::in_sysroot(const std::string& path) const {
   return path;
 }
 
-std::string LibrarySearch::seen_from(const std::string& script, const std::string& path) const {
+std::string LibrarySearch::path_in_script(const std::string& script, const std::string& path) const {
   const std::string& sysroot = link_->sysroot;
   const bool is_inside = !sysroot.empty() && real_path(script).starts_with(real_path(sysroot) + "/");
-  return is_inside && path.starts_with('/') ? sysroot + path : in_sysroot(path);
+  if (is_inside && path.starts_with('/')) return sysroot + path;
+  return in_sysroot(path);
 }
 
 bool LibrarySearch::is_in_users_folder(const std::string& path) const {
@@ -54,37 +56,45 @@ const Strings& LibrarySearch::default_folders() const {
   return *default_folders_;
 }
 
-std::optional<std::string> LibrarySearch::find_any(const Strings& names, const IsCompatible& is_compatible,
-                                                   bool ask_host) const {
-  const auto look_in = [&](const Strings& folders) -> std::optional<std::string> {
-    for (const std::string& folder : folders) {
-      for (const std::string& name : names) {
-        std::string path = fmt::format("{}{}{}", in_sysroot(folder), folder.ends_with('/') ? "" : "/", name);
-        if (is_file(path) && is_compatible(path)) return path;
-      }
+// All names are tried in one folder before the next, so an earlier libk.a beats a later libk.so.
+std::optional<std::string> LibrarySearch::find_in(const Strings& folders, const Strings& names,
+                                                  const IsCompatible& is_compatible) const {
+  for (const std::string& folder : folders) {
+    const std::string_view separator = folder.ends_with('/') ? "" : "/";
+    for (const std::string& name : names) {
+      std::string path = fmt::format("{}{}{}", in_sysroot(folder), separator, name);
+      if (is_file(path) && is_compatible(path)) return path;
     }
-    return std::nullopt;
-  };
-  if (auto found = look_in(link_->driver_folders); found || !ask_host || !may_ask_host_) return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> LibrarySearch::find_any(const Strings& names, const IsCompatible& is_compatible,
+                                                   Steps steps) const {
+  if (auto found = find_in(link_->driver_folders, names, is_compatible)) return found;
+  if (steps == Steps::only_first || !may_ask_host_) return std::nullopt;
+
   Strings folders = default_folders();
   append(folders, link_->linker_folders);
   append(folders, script_folders_);
-  // These are in the linker's own script, which -r does without.
-  if (link_->output_kind != OutputKind::relocatable)
+  // The built-in folders are in the linker's own script, which -r does without.
+  if (link_->output_kind != OutputKind::relocatable) {
     append(folders, {fmt::format("=/usr/local/lib/{}-linux-gnu", this_machine()), "=/usr/local/lib64",
                      "=/usr/local/lib"});
-  return look_in(folders);
+  }
+  return find_in(folders, names, is_compatible);
 }
 
 std::optional<std::string> LibrarySearch::find(const std::string& name, bool prefer_static,
                                                const TargetSystem& system,
                                                const IsCompatible& is_compatible) const {
-  return find_any(file_names(name, prefer_static, system), is_compatible, !is_surely_of_libc(name));
+  const Steps steps = is_surely_of_libc(name) ? Steps::only_first : Steps::all;
+  return find_any(file_names(name, prefer_static, system), is_compatible, steps);
 }
 
 std::optional<std::string> LibrarySearch::find_file(const std::string& name) const {
-  return find_any(
-      {name}, [](const std::string&) { return true; }, true);
+  const auto accept_any = [](const std::string&) { return true; };
+  return find_any({name}, accept_any, Steps::all);
 }
 
 }  // namespace gpu_ld

@@ -9,24 +9,45 @@
 namespace gpu_ld {
 namespace {
 
+// A module refers to its register function in a stub, and a stub to the wrapper of each module. We leave
+// those references out: which device link a module gets is ours to decide, and an old stub must not drag in
+// modules that the program does not need. They stay in the kinds of object for which we make no device link.
+bool is_left_out_reference(const Object& object, std::string_view name) {
+  if (!starts_with_any(name, {cuda::register_prefix, cuda::wrapper_prefix})) return false;
+  return object.kind == Object::Kind::elf || object.machine == coff::machine_x64;
+}
+
 void add_symbols(Object& object, const std::vector<LinkSymbol>& symbols, SymbolTable& table) {
   object.symbols.reserve(symbols.size());
   std::vector<std::string_view> names;
   names.reserve(symbols.size());
   for (auto [name, kind] : symbols) {
-    if (!is_definition(kind) && object.kind != Object::Kind::shared && name.starts_with("__")) {
+    if (!is_definition(kind) && !object.is_shared() && name.starts_with("__")) {
+      // 32-bit Windows puts one more underscore before each C name.
       if (starts_with_any(name, {"__cudaRegister", "___cudaRegister"})) object.calls_cuda_registration = true;
-      // The references between modules and stubs are left out: which device link a module gets is ours to
-      // decide, and an old stub must not drag in modules that the program does not need.
-      const bool is_for_stub = starts_with_any(name, {cuda::register_prefix, cuda::wrapper_prefix});
-      if (is_for_stub && (object.kind == Object::Kind::elf || object.machine == coff::machine_x64)) continue;
+      if (is_left_out_reference(object, name)) continue;
     }
-    if (object.kind == Object::Kind::elf) name = name.substr(0, name.find("@@"));  // The default version.
+    // `f@@VERSION` is the default version of f, and so defines f.
+    if (object.kind == Object::Kind::elf) name = name.substr(0, name.find("@@"));
     names.push_back(name);
-    object.symbols.push_back({0, kind});
+    object.symbols.push_back({.kind = kind});
   }
   const std::vector<SymbolId> ids = table.intern_all(names);
   for (std::size_t i = 0; i < ids.size(); ++i) object.symbols[i].id = ids[i];
+}
+
+bool is_sign_of_gpu_code(const LinkSymbol& symbol) {
+  return starts_with_any(symbol.name, {"__cuda", "cuda", cuda::wrapper_prefix, "GOACC_", "GOMP_target"});
+}
+
+void read_marker_sections(Object& object, const elf::File& file) {
+  object.has_gcc_lto = !file.sections_starting_with(".gnu.lto_").empty();
+  object.has_gcc_offload = !file.sections_starting_with(".gnu.offload_lto_").empty();
+  const auto offloading = file.find_section(".llvm.offloading");
+  object.has_clang_offload = offloading && contains(offloading->data, "nvptx");
+  if (const auto record = file.find_section(cuda::headers_section)) {
+    object.headers_version = CudaVersion::parse(record->data);
+  }
 }
 
 void read_elf(Object& object, SymbolTable& table) {
@@ -38,48 +59,47 @@ void read_elf(Object& object, SymbolTable& table) {
     add_symbols(object, file.symbols(SHT_DYNSYM).link_symbols(), table);
     return;
   }
+
   object.kind = Object::Kind::elf;
   std::vector<LinkSymbol> symbols = file.symbols().link_symbols();
+  // A slim object has only gcc's intermediate code, whose symbols are in a table of their own.
   const bool is_slim = std::ranges::find(symbols, "__gnu_lto_slim", &LinkSymbol::name) != symbols.end();
   if (is_slim) symbols = lto::gcc_symbols(file);
   add_symbols(object, symbols, table);
 
-  const auto concerns_gpu = [](const LinkSymbol& symbol) {
-    return starts_with_any(symbol.name, {"__cuda", "cuda", cuda::wrapper_prefix, "GOACC_", "GOMP_target"});
-  };
-  // A Haskell object can have ten thousand sections, so they are searched only for a reason.
-  if (file.section_count() > 256 && std::ranges::none_of(symbols, concerns_gpu)) return;
-  object.has_gcc_lto = !file.sections_starting_with(".gnu.lto_").empty();
-  object.has_gcc_offload = !file.sections_starting_with(".gnu.offload_lto_").empty();
-  const auto offloading = file.find_section(".llvm.offloading");
-  object.has_clang_offload = offloading && contains(offloading->data, "nvptx");
-  if (const auto record = file.find_section(cuda::headers_section))
-    object.headers_version = CudaVersion::parse(record->data);
-  if (std::ranges::any_of(symbols, concerns_gpu)) object.cuda = cuda::read(file);
+  // A Haskell object can have ten thousand sections, so that many are searched only if a symbol gives a
+  // reason.
+  constexpr std::size_t many_sections = 256;
+  const bool may_have_gpu_code = std::ranges::any_of(symbols, is_sign_of_gpu_code);
+  if (may_have_gpu_code || file.section_count() <= many_sections) read_marker_sections(object, file);
+  if (may_have_gpu_code) object.cuda = cuda::read(file);
 }
 
-// Its device code shows only once it is compiled, so bitcode that has any is left unread.
+// The device code in bitcode shows only once that is compiled, so bitcode that has any is left unread. So is
+// bitcode for another system than Linux.
 void read_bitcode(Object& object, SymbolTable& table) {
   object.kind = Object::Kind::bitcode;
   object.calls_cuda_registration = contains(object.bytes, "__cudaRegister");
   if (object.calls_cuda_registration || contains(object.bytes, ".llvm.offloading")) return;
   const auto [target, symbols] = lto::bitcode_symbols(object.bytes);
   if (!contains(target, "-linux")) return;
-  object.machine = target.starts_with("x86_64-")    ? EM_X86_64
-                   : target.starts_with("aarch64-") ? EM_AARCH64
-                                                    : 0;
+  if (target.starts_with("x86_64-")) object.machine = EM_X86_64;
+  if (target.starts_with("aarch64-")) object.machine = EM_AARCH64;
   add_symbols(object, symbols, table);
 }
 
 void read_coff(Object& object, SymbolTable& table) {
   object.kind = Object::Kind::coff;
+  // A member of an import library stands for a name in a DLL, and for the pointer to it.
   if (const auto import = coff::as_import(object.bytes)) {
     object.machine = import->machine;
-    for (const char* prefix : {"", "__imp_"})
-      object.symbols.push_back(
-          {table.intern_copy(fmt::format("{}{}", prefix, import->name)), LinkSymbol::Kind::defined});
+    for (const char* prefix : {"", "__imp_"}) {
+      const SymbolId symbol = table.intern_copy(fmt::format("{}{}", prefix, import->name));
+      object.symbols.push_back({symbol, LinkSymbol::Kind::defined});
+    }
     return;
   }
+
   const coff::File file(object.bytes);
   object.machine = file.machine();
   add_symbols(object, file.link_symbols(), table);
@@ -90,24 +110,36 @@ void read_coff(Object& object, SymbolTable& table) {
   object.bytes = object.view.bytes();
 }
 
+void read_by_format(Object& object, SymbolTable& table) {
+  if (!object.origin.member && device_file::is_device_file(object.origin.file, object.bytes)) {
+    object.kind = Object::Kind::device_file;
+  } else if (elf::is_supported(object.bytes)) {
+    read_elf(object, table);
+  } else if (lto::is_bitcode(object.bytes)) {
+    read_bitcode(object, table);
+  } else if (coff::looks_like_object(object.bytes)) {
+    read_coff(object, table);
+  }
+}
+
 }  // namespace
 
 bool Object::is_pure_device_link(const SymbolTable& table) const {
-  const auto is_of_stub = [&](const Symbol& symbol) {
-    // MSVC makes a symbol of every literal.
-    return !is_definition(symbol.kind) ||
-           (kind == Kind::coff && symbol.kind == LinkSymbol::Kind::weak_defined) ||
-           starts_with_any(table.name(symbol.id), {cuda::register_prefix, cuda::image_prefix});
-  };
-  return !cuda.registered_ids.empty() && cuda.whole_programs.empty() &&
-         std::ranges::all_of(symbols, is_of_stub);
+  if (cuda.registered_ids.empty() || !cuda.whole_programs.empty()) return false;
+  return std::ranges::all_of(symbols, [&](const Symbol& symbol) {
+    if (!is_definition(symbol.kind)) return true;
+    // MSVC makes a weak symbol of every literal.
+    if (kind == Kind::coff && symbol.kind == LinkSymbol::Kind::weak_defined) return true;
+    return starts_with_any(table.name(symbol.id), {cuda::register_prefix, cuda::image_prefix});
+  });
 }
 
 const device_code::Symbols& Object::device_symbols(const fatbin::Fatbin& code) const {
   if (const auto known = known_device_symbols.find(&code); known != known_device_symbols.end()) {
     return known->second;
   }
-  return known_device_symbols[&code] = reading(origin.name(), [&] { return device_code::symbols_of(code); });
+  device_code::Symbols found = reading(origin.name(), [&] { return device_code::symbols_of(code); });
+  return known_device_symbols.emplace(&code, std::move(found)).first->second;
 }
 
 bool Object::defines_on_device(std::string_view symbol) const {
@@ -135,21 +167,11 @@ bool Object::is_cuda_library() const try {
 }
 
 Object read_object(Origin origin, Bytes bytes, SymbolTable& table) {
-  constexpr std::size_t large = 256 << 10;
-  if (bytes.size() > large) limit_mapped_memory();
+  constexpr std::size_t large_object_size = 256 << 10;
+  if (bytes.size() > large_object_size) limit_mapped_memory();
   Object object{.origin = std::move(origin), .bytes = bytes, .contents = bytes};
   try {
-    reading(object.origin.name(), [&] {
-      if (!object.origin.member && device_file::is_device_file(object.origin.file, object.bytes)) {
-        object.kind = Object::Kind::device_file;
-      } else if (elf::is_supported(object.bytes)) {
-        read_elf(object, table);
-      } else if (lto::is_bitcode(object.bytes)) {
-        read_bitcode(object, table);
-      } else if (coff::looks_like_object(object.bytes)) {
-        read_coff(object, table);
-      }
-    });
+    reading(object.origin.name(), [&] { read_by_format(object, table); });
   } catch (const Error&) {
     if (object.kind != Object::Kind::shared && cuda::has_signs_of_cuda(object.bytes)) throw;
     object.kind = Object::Kind::foreign;

@@ -7,8 +7,9 @@ namespace gpu_ld {
 
 bool Input::defines(SymbolId symbol) const {
   if (archive != nullptr) return !archive->members_defining(symbol).empty();
-  const auto is_it = [&](const Symbol& own) { return own.id == symbol && is_definition(own.kind); };
-  return object != nullptr && std::ranges::any_of(object->symbols, is_it);
+  if (object == nullptr) return false;
+  return std::ranges::any_of(object->symbols,
+                             [&](const Symbol& own) { return own.id == symbol && is_definition(own.kind); });
 }
 
 OpenFiles::File* OpenFiles::map(const std::string& path) {
@@ -22,21 +23,22 @@ OpenFiles::File* OpenFiles::map(const std::string& path) {
 }
 
 Input OpenFiles::open(const std::string& path) {
-  Input input{.name = path};
   File* file = map(path);
-  const Bytes bytes = file != nullptr ? file->mapping.bytes() : Bytes{};
-  if (file != nullptr && ar::has_magic(bytes)) {
+  if (file == nullptr) return {.name = path, .object = &keep(read_object({path}, Bytes{}, symbols))};
+
+  const Bytes bytes = file->mapping.bytes();
+  if (ar::has_magic(bytes)) {
     if (file->archive == nullptr) file->archive = &archives_.emplace_back(path, bytes, symbols);
-    input.kind = Input::Kind::archive;
-    input.archive = file->archive;
-    input.toolkit_library = file->archive->toolkit_library();
-    return input;
+    return {.kind = Input::Kind::archive,
+            .name = path,
+            .archive = file->archive,
+            .toolkit_library = file->archive->toolkit_library()};
   }
-  const bool is_known = file != nullptr && file->shared != nullptr;
-  input.object = is_known ? file->shared : &keep(read_object({path}, bytes, symbols));
-  if (file != nullptr && input.object->is_shared()) file->shared = input.object;
-  input.toolkit_library = input.object->toolkit_library;
-  return input;
+
+  const Object* object = file->shared;
+  if (object == nullptr) object = &keep(read_object({path}, bytes, symbols));
+  if (object->is_shared()) file->shared = object;
+  return {.name = path, .object = object, .toolkit_library = object->toolkit_library};
 }
 
 bool OpenFiles::is_open(const std::string& path) const {
@@ -50,8 +52,8 @@ const Object& OpenFiles::add_source(const std::string& path) {
 
 Object& OpenFiles::add_compiled(const Object& original, const std::string& path) {
   const File* file = map(path);
-  Object& object =
-      keep(read_object(original.origin, file != nullptr ? file->mapping.bytes() : Bytes{}, symbols));
+  const Bytes bytes = file != nullptr ? file->mapping.bytes() : Bytes{};
+  Object& object = keep(read_object(original.origin, bytes, symbols));
   object.original = &original.as_named();
   object.compiled = path;
   object.is_replaced = original.is_replaced;

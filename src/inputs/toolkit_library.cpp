@@ -9,15 +9,19 @@
 namespace gpu_ld {
 namespace {
 
+bool is_in_family_of(const std::string& library, std::string_view symbol) {
+  const Family* family = family_of_symbol(symbol);
+  return family != nullptr && is_one_of(library, family->names());
+}
+
+// Whether the toolkit's `library` could define the symbol.
 bool is_symbol_of(const std::string& library, std::string_view symbol) {
   if (library == "cudadevrt") return cuda::is_device_runtime_id(symbol);
-  // The parts that only other libraries of the toolkit call have names that follow no pattern.
+  // A library that only other libraries of the toolkit call has symbols that follow no pattern.
   if (family_of_library(library) == nullptr) return true;
-  return std::ranges::any_of(std::array{symbol, coff::undecorated(symbol, coff::machine_x86)},
-                             [&](std::string_view name) {
-                               const Family* family = family_of_symbol(name);
-                               return family != nullptr && is_one_of(library, family->names());
-                             });
+  // A library for 32-bit Windows has decorated names.
+  return is_in_family_of(library, symbol) ||
+         is_in_family_of(library, coff::undecorated(symbol, coff::machine_x86));
 }
 
 std::optional<std::string> toolkit_library_in_archive(const std::string& path, Bytes bytes) {

@@ -28,7 +28,8 @@ bool host_compiles_for(const Probes& probes, std::uint16_t machine) {
 
 Bytes Probes::object_of(const embedded::Code& code, std::uint16_t machine) const {
   if (machine_of_object(code.object) == machine) return code.object;
-  // The host linker is then sure to refuse the user's objects, and the report of that failure names them.
+  // If the host compiler is for another machine, its linker is sure to refuse the user's objects. Any object
+  // will then do, and the report of that failure names the user's.
   if (!host_compiles_for(*this, machine)) return code.object;
 
   Strings arguments = flags_for_embedded_code(machine);

@@ -1,3 +1,4 @@
+// The part of `Probes` that asks what the host compiler and its linker are like.
 #include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/probe/probes.hpp"
 #include "gpu_ld/support/environment.hpp"
@@ -6,29 +7,33 @@
 namespace gpu_ld {
 namespace {
 
+// Returns 12 for "12.2.0", and 0 if the text does not start with a digit.
 unsigned leading_number(std::string_view text) {
-  return static_cast<unsigned>(
-      parse_number(text.substr(0, text.find_first_not_of("0123456789"))).value_or(0));
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  return static_cast<unsigned>(parse_number(digits).value_or(0));
 }
 
 }  // namespace
 
-std::string Probes::ask(const Strings& arguments, const Strings& influences) const {
+// Returns all that the host compiler prints for `arguments`, or nothing if it fails. The answer is remembered
+// until the compiler, one of the variables below, or `also_depends_on` changes.
+std::string Probes::ask(const Strings& arguments, const Strings& also_depends_on) const {
   Strings question = {fingerprint_of(host.compiler), host.compiler};
   // LD_PRELOAD is how `mold -run` works.
   for (const char* name : {"LIBRARY_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "LD_PRELOAD"}) {
     question.push_back(variable(name));
   }
   const Command command = host.own_command(arguments);
-  append(question, influences);
+  append(question, also_depends_on);
   append(question, command.argv);
-  return (host.is_script ? answers_of_script_ : answers).recall(question, [&] {
+  Answers& known = host.is_script ? answers_of_script_ : answers;
+  return known.recall(question, [&] {
     const Finished finished = run_trial(command);
     return finished.status == 0 ? finished.output + finished.errors : "";
   });
 }
 
-// The linker's command line, and the linker's version.
+// Returns text that has the linker's command line, and the linker's version.
 std::string Probes::ask_linker() const {
   Strings arguments;
   for (const Argument& argument : request.arguments) {
@@ -38,17 +43,20 @@ std::string Probes::ask_linker() const {
   return ask(arguments, {fingerprint_of(first_on_path("ld").value_or(""))});
 }
 
-// What the driver is, and the link that it would run.
+// Returns text that says which compiler the host is, and has the link command that it would run.
 std::string Probes::ask_driver() const { return ask({"-###", "-Wl,--version"}); }
 
 Strings Probes::library_folders() const {
   Strings folders;
   for (const std::string& line : split(ask_driver(), "\n")) {
-    for (const std::string& word : line.starts_with(' ') ? split_response_file(line) : Strings{}) {
+    const bool is_command = line.starts_with(' ');
+    if (!is_command) continue;
+    for (const std::string& word : split_response_file(line)) {
       if (word.starts_with("-L")) folders.push_back(word.substr(2));
     }
   }
-  append(folders, folders_in_variable("LIBRARY_PATH"));  // The answer may be older than one of these.
+  // One of these folders may have been made since the answer was stored.
+  append(folders, folders_in_variable("LIBRARY_PATH"));
   return folders;
 }
 
@@ -60,7 +68,8 @@ Linker Probes::linker() const {
   const std::string answer = "\n" + ask_linker();
   if (contains(answer, "\nmold ")) return Linker::mold;
   if (contains(answer, "compatible with GNU linkers")) return Linker::lld;
-  return contains(answer, "\nGNU gold") ? Linker::gold : Linker::bfd;
+  if (contains(answer, "\nGNU gold")) return Linker::gold;
+  return Linker::bfd;
 }
 
 bool Probes::links_as_needed() const {
@@ -73,8 +82,8 @@ unsigned Probes::lld_version() const { return leading_number(text_after(ask_link
 
 std::string Probes::machine() const {
   const std::string answer = ask_driver();
-  return contains(answer, "Target: ") ? std::string(text_after(answer, "Target: ", "\n"))
-                                      : ask({"-dumpmachine"});
+  if (contains(answer, "Target: ")) return std::string(text_after(answer, "Target: ", "\n"));
+  return ask({"-dumpmachine"});
 }
 
 unsigned Probes::host_version() const { return leading_number(ask({"-dumpversion"})); }
@@ -84,7 +93,7 @@ bool Probes::host_is_gcc() const { return contains(ask_driver(), "\ngcc version 
 
 bool Probes::host_is_clang() const { return contains(ask_driver(), "clang version "); }
 
-// Such as x86_64-w64-mingw32 or x86_64-pc-windows-gnu.
+// The target is then one such as x86_64-w64-mingw32 or x86_64-pc-windows-gnu.
 bool Probes::host_is_for_windows() const { return contains_any(machine(), {"-mingw", "-windows"}); }
 
 bool Probes::host_adds_library(std::string_view name) const {
@@ -94,8 +103,9 @@ bool Probes::host_adds_library(std::string_view name) const {
 // The toolkit's own header knows which compilers it supports.
 bool Probes::host_is_accepted_by(const Toolkit& toolkit) const {
   const std::string header = path_join(toolkit.include, "crt/host_config.h");
-  return !is_file(header) ||
-         !ask({"-MM", "-x", "c++", "-D__CUDACC__", header}, {fingerprint_of(header)}).empty();
+  if (!is_file(header)) return true;
+  // The header has an #error for any other compiler, and then the answer is empty.
+  return !ask({"-MM", "-x", "c++", "-D__CUDACC__", header}, {fingerprint_of(header)}).empty();
 }
 
 std::string Probes::host_description() const {
@@ -109,8 +119,10 @@ std::string Probes::path_of_tool(const std::string& name) const {
 }
 
 Strings Probes::host_identity() const {
-  return {fingerprint_of(host.compiler),
-          host.is_script ? host_description() + read_file(host.compiler).value_or("") : ""};
+  // A script may stay the same while the compiler that it runs changes.
+  std::string script_identity;
+  if (host.is_script) script_identity = host_description() + read_file(host.compiler).value_or("");
+  return {fingerprint_of(host.compiler), script_identity};
 }
 
 }  // namespace gpu_ld

@@ -15,35 +15,40 @@ namespace gpu_ld {
 
 class Inputs {
  public:
+  // Later stages refer to an input by its index in this list, which they call its position.
   std::vector<Input> sequence;
-  Strings script_symbols;  // What linker scripts ask for with EXTERN and ENTRY.
-  Strings opaque_scripts;  // Those that only the linker understands.
-  // The device symbols that nvlink called undefined in an earlier try at this link. LTO code tells its needs
+  Strings script_symbols;  // Linker scripts ask for these with EXTERN and ENTRY.
+  Strings opaque_scripts;  // These scripts have commands that only the linker understands.
+  // nvlink called these device symbols undefined in an earlier try at this link. LTO code tells its needs
   // in no other way, so such a link is planned again with them.
   Strings missed_by_nvlink;
-  std::uint16_t machine = 0;
+  std::uint16_t machine = 0;  // This is the processor's number in ELF or COFF, or 0 if no input tells it.
   const TargetSystem* system = &linux_system;
 
   const Request& request() const { return *request_; }
+  // Returns "x86_64" or "aarch64". For any other `machine`, it names the one that gpu-ld runs on.
   std::string machine_name() const;
-  // The file that the link will write.
+  // Returns the file that the link will write.
   std::string output() const;
 
   const SymbolTable& symbols() const { return files_->symbols; }
   std::string_view name_of(SymbolId symbol) const { return files_->symbols.name(symbol); }
+  // Returns the number of a name, which gets a new one if no input has it.
   SymbolId symbol(std::string name) const { return files_->symbols.intern_copy(std::move(name)); }
 
-  // The archives on the line, each once.
+  // Returns the archives on the line, each once.
   std::vector<const Archive*> archives() const;
 
-  // Every file that was read, so that the output can be kept from replacing one.
+  // Returns every file that was read, so that the output can be kept from replacing one.
   Strings files() const { return files_->paths(); }
 
   // Opens a file without adding it to the link.
   Input open(const std::string& path) const { return files_->open(path); }
+  // Whether a library is built for this link's processor. If that cannot be told, it counts as compatible.
   bool is_compatible(const std::string& path) const;
 
-  // What a module defines on the device. LTO code does not tell, but nvcc gives it all a host symbol too.
+  // Returns the names that a module of `object` defines on the device. LTO code does not show them, but nvcc
+  // gives each a host symbol too, so for such code the object's host definitions count.
   std::set<std::string_view> device_definitions(const Object& object, const cuda::Module& module) const;
 
  private:
@@ -52,7 +57,7 @@ class Inputs {
 
   const Request* request_;
   std::unique_ptr<OpenFiles> files_ = std::make_unique<OpenFiles>();
-  std::string script_output_;
+  std::string script_output_;  // A linker script named this file with OUTPUT.
 };
 
 }  // namespace gpu_ld

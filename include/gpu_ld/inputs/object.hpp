@@ -20,39 +20,45 @@ struct Symbol {
 
 struct Object {
   enum class Kind {
-    elf,
-    shared,
-    coff,
-    bitcode,
-    source,
-    device_file,  // Until `InputReader::with_opaque_ones` has made a module of it.
-    foreign,      // Something else, which is the host linker's to judge.
+    elf,      // This is a relocatable ELF object, which may hold gcc's intermediate code.
+    shared,   // This is an ELF shared library.
+    coff,     // This is a Windows object, or a member of an import library.
+    bitcode,  // This is LLVM's intermediate code.
+    source,   // This is a source file that has not been compiled.
+    // This is bare device code, such as a cubin. `InputReader::with_opaque_ones` makes a module of it.
+    device_file,
+    foreign,  // We cannot read this, and leave it for the host linker to judge.
   };
 
   Kind kind = Kind::foreign;
   Origin origin = {};
-  Bytes bytes = {};     // Of a Windows object with CUDA code, those of its `view`.
-  Bytes contents = {};  // As in its file.
-  ElfView view = {};
+  // These are the bytes to parse. For a Windows object with CUDA code they are those of `view`, and otherwise
+  // the same as `contents`.
+  Bytes bytes = {};
+  Bytes contents = {};  // These are the bytes as they are in the file.
+  ElfView view = {};    // This presents the CUDA parts of a Windows object as ELF.
   std::uint16_t machine = 0;
+  // These are the global symbols, without the references between modules and stubs.
   std::vector<Symbol> symbols = {};
   cuda::Content cuda = {};
 
-  // "cufft" for libcufft.so, and for each member of libcufft_static.a.
+  // This is "cufft" for libcufft.so and for each member of libcufft_static.a. It is empty for the user's
+  // files.
   std::string toolkit_library = {};
-  // Of the toolkit's headers, if it is C or C++ that got them from us.
+  // This is the version of the toolkit's headers, if the object is C or C++ that got them from us.
   std::optional<CudaVersion> headers_version = {};
-  bool calls_cuda_registration = false;  // Shows CUDA code even where we cannot read it.
+  bool calls_cuda_registration = false;  // This shows that there is CUDA code, even where we cannot read it.
   bool has_gcc_lto = false;
   bool has_gcc_offload = false;
   bool has_clang_offload = false;
 
-  // Set if we compiled it, from a source or from intermediate code, into the file `compiled`. The host links
-  // that in place of the original if `is_replaced`; else it only served to learn the symbols.
-  const Object* original = nullptr;
-  std::string compiled = {};
+  // These three are set if we made this object from another input, such as a source or intermediate code.
+  const Object* original = nullptr;  // This is that other input.
+  std::string compiled = {};         // This is the path of the file that we made.
+  // The host links our file in place of the original. Otherwise the file only served to learn the symbols.
   bool is_replaced = false;
 
+  // Returns the input as the user named it, before we compiled or changed it.
   const Object& as_named() const { return original != nullptr ? *original : *this; }
   bool is_shared() const { return kind == Kind::shared; }
   bool has(Symbol wanted) const { return is_one_of(wanted, symbols); }
@@ -60,29 +66,30 @@ struct Object {
     return !is_shared() && (calls_cuda_registration || !cuda.empty() || kind == Kind::device_file);
   }
 
-  // A source or bitcode whose symbols we have not learnt.
+  // Whether it is a source or bitcode whose symbols we have not learnt.
   bool is_unread() const { return kind == Kind::source || (kind == Kind::bitcode && symbols.empty()); }
 
   // Whether it has a stub that some device link made, and nothing else.
   bool is_pure_device_link(const SymbolTable& table) const;
 
-  // Decompresses on the first call. `code` is one of `cuda`'s.
+  // `code` must be one of the fatbins in `cuda`. The first call for each decompresses it.
   const device_code::Symbols& device_symbols(const fatbin::Fatbin& code) const;
 
   // Whether any of its device code defines `symbol` for others.
   bool defines_on_device(std::string_view symbol) const;
 
-  // The shared libraries that a shared library needs.
+  // Returns the shared libraries that a shared library needs.
   std::vector<std::string_view> needed_libraries() const;
   // Whether a shared library registers device code. This reads only its table of sections.
   bool has_device_code_section() const;
   // Whether it is a shared library with device code, or one that needs a library of the toolkit.
   bool is_cuda_library() const;
 
+  // This keeps the answers of `device_symbols`.
   mutable std::map<const fatbin::Fatbin*, device_code::Symbols> known_device_symbols = {};
 };
 
-// Damage is an error only where it may hide CUDA code.
+// Damage is an error only where it may hide CUDA code. Any other damaged file is returned as `foreign`.
 Object read_object(Origin origin, Bytes bytes, SymbolTable& table);
 
 }  // namespace gpu_ld

@@ -34,7 +34,7 @@ struct TargetSystem {
   bool uses_import_libraries = false;
   // The toolkit that gpu-ld can run is not for this system, so the libraries come from another one.
   bool needs_second_toolkit = false;
-  // -lgcc_s goes with -lstdc++.
+  // Where we add -lstdc++, we add -lgcc_s too.
   bool adds_shared_libgcc = false;
 
   // ---- Device code ----

@@ -1,4 +1,4 @@
-// Every question for a compiler or a linker whose answer can change a plan. They are asked in
+// This has every question for a compiler or a linker whose answer can change a plan. They are asked in
 // private: whatever they write goes to the workspace, and a failure is left for the real link to report. Most
 // answers are remembered between links. Tests override these to decide without running anything.
 #pragma once
@@ -18,19 +18,19 @@ struct Origin {
   std::string file;
   std::optional<std::string> member = {};
 
-  // "libk.a(caller.o)"
+  // Returns "caller.o", or for a member "libk.a(caller.o)".
   std::string name() const { return member ? fmt::format("{}({})", file, *member) : file; }
 };
 
-// A link of the user's line, to see which files the linker takes.
+// Describes a trial link of the user's line, which is run to see which files the linker takes.
 struct TraceRequest {
   std::uint16_t machine = 0;
-  std::vector<Replacement> compiled = {};  // Objects in place of the sources.
-  Strings predefined = {};                 // Symbols that must pull no member.
-  Strings witnesses = {};                  // One symbol of each archive member.
+  std::vector<Replacement> compiled = {};  // These objects stand in place of the sources.
+  Strings predefined = {};                 // These symbols are defined first, so that they pull no member.
+  Strings one_symbol_per_member = {};      // By these, mold is asked which archive members it takes.
 };
 
-// What the output of `cpp -dM` tells of the CUDA runtime's headers.
+// Returns the version of the CUDA runtime's headers, if the output of `cpp -dM` shows that they were read.
 std::optional<CudaVersion> version_in_macros(std::string_view macros);
 
 class Probes {
@@ -41,23 +41,30 @@ class Probes {
 
   // ---- What the host compiler and its linker are like, in host_questions.cpp ----
 
+  // Returns the folders that the host compiler has its linker search, with those of LIBRARY_PATH.
   virtual Strings library_folders() const;
   virtual Linker linker() const;
+  // Whether the host compiler puts --as-needed before the user's inputs.
   virtual bool links_as_needed() const;
+  // Returns the major version of the linker, or 0 if that is not lld.
   virtual unsigned lld_version() const;
-  virtual std::string machine() const;  // "x86_64-w64-mingw32"
+  // Returns the host compiler's target, such as "x86_64-w64-mingw32".
+  virtual std::string machine() const;
+  // Returns the host compiler's major version.
   unsigned host_version() const;
   bool host_is_gcc() const;
   bool host_is_clang() const;
   bool host_is_for_windows() const;
-  // Whether it links with -lNAME unasked, as g++ does with "stdc++".
+  // Whether the host compiler links with -lNAME unasked, as g++ does with "stdc++".
   bool host_adds_library(std::string_view name) const;
   bool host_adds_cxx_library() const { return host_adds_library("stdc++") || host_adds_library("c++"); }
   bool host_is_accepted_by(const Toolkit& toolkit) const;
+  // Returns the first line that the host compiler prints for --version.
   std::string host_description() const;
+  // Returns the program that the host compiler would run as `name`, or nothing if there is none.
   std::string path_of_tool(const std::string& name) const;
 
-  // Changes when the compiler does.
+  // Returns a part for cache keys, which changes when the compiler does.
   Strings host_identity() const;
 
   // ---- Trials, in trials.cpp ----
@@ -67,15 +74,17 @@ class Probes {
   // Whether a source may call the toolkit. This is much cheaper than compiling it, and never wrongly says no.
   virtual bool may_call_toolkit(const LinkerWord& source) const;
 
-  // Of the CUDA runtime's headers, if the source includes them.
+  // Returns the version of the CUDA runtime's headers, if the source includes them.
   std::optional<CudaVersion> version_of_headers(const LinkerWord& source) const;
-  // Each returns the path of an ordinary object.
+
+  // Each of these two returns the path of an ordinary object, or nothing if the compile fails.
   virtual std::optional<std::string> compile_source(const LinkerWord& source) const;
   virtual std::optional<std::string> compile_intermediate_code(const Origin& origin, Bytes object) const;
 
-  // The bytes of the object that the host compiler makes of our own assembly.
+  // Returns the bytes of the object that the host compiler makes of our own assembly.
   std::string assemble(const std::string& source) const;
 
+  // Runs a trial link, and returns the files and members that the linker names as it takes them.
   virtual std::vector<Origin> trace_link(const TraceRequest& trace) const;
 
   // ---- gpu-ld's own C code, in embedded_code.cpp ----
@@ -93,12 +102,14 @@ class Probes {
   Answers& answers;
 
  private:
-  std::string ask(const Strings& arguments, const Strings& influences = {}) const;
+  std::string ask(const Strings& arguments, const Strings& also_depends_on = {}) const;
   std::string ask_linker() const;
   virtual std::string ask_driver() const;
   Finished run_on_source(const LinkerWord& source, const Strings& action) const;
 
-  mutable Answers answers_of_script_;  // What a script runs can change unseen, so these are never stored.
+  // If the host compiler is a script, what it runs can change unseen. So its answers are kept here, for this
+  // run only.
+  mutable Answers answers_of_script_;
 };
 
 }  // namespace gpu_ld

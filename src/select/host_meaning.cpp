@@ -3,9 +3,7 @@
 namespace gpu_ld {
 namespace {
 
-using Kind = LinkSymbol::Kind;
-
-// The variables of inline functions and templates are meant to be merged, whichever copy wins.
+// Returns the variables of inline functions and templates. They are meant to be merged, whichever copy wins.
 std::set<std::string_view> mergeable_names(const Object& member) {
   std::set<std::string_view> names;
   if (member.kind != Object::Kind::elf) return names;
@@ -15,11 +13,55 @@ std::set<std::string_view> mergeable_names(const Object& member) {
   return names;
 }
 
-// A library with the same kernel or device variable may be another copy of this very module. Host code must
-// then name ours, which is the one that our kernels use.
-bool is_twin_in_library(const Object& member, std::string_view name, const Object& library) {
-  return library.is_shared() && member.kind == Object::Kind::elf && library.has_device_code_section() &&
-         !cuda::possibly_registered(elf::File(member.bytes), {&name, 1}).empty();
+// These are a module's wrapper, nvcc's lists of the names that host code uses, and the pointers that
+// compilers make for exception handling. The user's code names none of them.
+bool is_made_by_compiler(std::string_view name) {
+  return starts_with_any(name, {cuda::wrapper_prefix, "hostRef", "DW.ref."});
+}
+
+// The prefixes are those of C++ under gcc and under MSVC, and that of MinGW's pointers to variables.
+bool is_mangled_name(std::string_view name) { return starts_with_any(name, {"_Z", "?", ".refptr."}); }
+
+// A shared library with the same kernel or device variable may hold another copy of this very module. Host
+// code must then name the member's, which is the one that our kernels use.
+bool may_be_same_module_in_library(const Object& member, std::string_view name, const Object& library) {
+  if (!library.is_shared() || member.kind != Object::Kind::elf) return false;
+  if (!library.has_device_code_section()) return false;
+  return !cuda::possibly_registered(elf::File(member.bytes), {&name, 1}).empty();
+}
+
+// A weak definition loses to one that the linker has already seen. But it beats a shared library's, and it
+// would keep a later archive from being searched. `old` must have a definer.
+bool weak_definition_rebinds(const Resolution& before, const Resolution::State& old, std::string_view name,
+                             std::size_t position) {
+  const Taken& old_definer = *before.find(old.definer);
+  const bool wins = old_definer.object->is_shared() || old_definer.position >= position;
+  // If the old definition of a C++ name is not strong either, both are taken for copies of one inline
+  // function or template.
+  const bool is_same_code = is_mangled_name(name) && old.kind != LinkSymbol::Kind::defined;
+  return old.is_needed && wins && !is_same_code;
+}
+
+bool rebinds(const InputReader& reader, const Resolution& before, const Object& member, std::size_t position,
+             const Symbol& symbol) {
+  if (!is_definition(symbol.kind) || symbol.kind == LinkSymbol::Kind::common) return false;
+  const std::string_view name = reader.inputs().name_of(symbol.id);
+  if (is_made_by_compiler(name)) return false;
+
+  const Resolution::State old = before[symbol.id];
+  if (old.definer != nullptr) {
+    if (may_be_same_module_in_library(member, name, *old.definer)) return false;
+    if (symbol.kind == LinkSymbol::Kind::weak_defined) {
+      return weak_definition_rebinds(before, old, name, position);
+    }
+  }
+  if (old.is_defined) return true;
+  // A weak reference that was null would get an address.
+  if (old.is_weakly_needed && !old.is_needed) return true;
+  // The member would take the place of a library that the host compiler adds, such as libc. For a C name,
+  // that counts even if none of our inputs needs it.
+  if (!old.is_needed && is_mangled_name(name)) return false;
+  return reader.default_libraries_define(symbol.id);
 }
 
 }  // namespace
@@ -28,8 +70,9 @@ std::vector<SymbolId> strong_definitions_of(const Inputs& inputs, const Object& 
   const std::set<std::string_view> mergeable = mergeable_names(member);
   std::vector<SymbolId> symbols;
   for (const Symbol& symbol : member.symbols) {
-    if (symbol.kind == Kind::defined && !mergeable.contains(inputs.name_of(symbol.id)))
+    if (symbol.kind == LinkSymbol::Kind::defined && !mergeable.contains(inputs.name_of(symbol.id))) {
       symbols.push_back(symbol.id);
+    }
   }
   return symbols;
 }
@@ -38,36 +81,26 @@ bool clashes_with_link(const Resolution& resolution, std::span<const SymbolId> s
                        std::size_t position) {
   return std::ranges::any_of(strong_definitions, [&](SymbolId symbol) {
     const Resolution::State state = resolution[symbol];
-    if (state.kind != Kind::defined || state.definer == nullptr || state.definer->is_shared()) return false;
-    // A host member of a later archive would simply not be taken.
-    const Taken& rival = *resolution.find(state.definer);
-    return !rival.for_symbol || rival.position <= position || rival.object->holds_cuda();
+    const bool is_strong_in_object =
+        state.kind == LinkSymbol::Kind::defined && state.definer != nullptr && !state.definer->is_shared();
+    if (!is_strong_in_object) return false;
+    // A member of a later archive that has only host code is no duplicate: it would simply not be taken.
+    const Taken& other = *resolution.find(state.definer);
+    const bool is_later_host_member =
+        other.for_symbol && other.position > position && !other.object->holds_cuda();
+    return !is_later_host_member;
   });
 }
 
-std::vector<SymbolId> rebound_by(const InputReader& reader, const Resolution& before, const Object& member,
-                                 std::size_t position) {
+std::vector<SymbolId> rebinding_definitions_of(const InputReader& reader, const Resolution& before,
+                                               const Object& member, std::size_t position) {
   std::vector<SymbolId> found;
-  for (const auto& [symbol, kind] : member.symbols) {
-    const Resolution::State old = before[symbol];
-    const std::string_view name = reader.inputs().name_of(symbol);
-    if (!is_definition(kind) || kind == Kind::common ||
-        starts_with_any(name, {cuda::wrapper_prefix, "hostRef", "DW.ref."}))
-      continue;
-    const bool is_mangled = starts_with_any(name, {"_Z", "?", ".refptr."});
-    if (old.definer != nullptr && is_twin_in_library(member, name, *old.definer)) continue;
-    if (kind == Kind::weak_defined && old.definer != nullptr) {
-      // It yields to an object that is there anyway, but would keep a later library from being searched.
-      const Taken& rival = *before.find(old.definer);
-      const bool comes_first = rival.object->is_shared() || rival.position >= position;
-      if (old.is_needed && comes_first && (!is_mangled || old.kind == Kind::defined)) found.push_back(symbol);
-    } else if (old.is_defined || (old.is_weakly_needed && !old.is_needed) ||
-               ((old.is_needed || !is_mangled) && reader.default_libraries_define(symbol))) {
-      found.push_back(symbol);
-    }
+  for (const Symbol& symbol : member.symbols) {
+    if (rebinds(reader, before, member, position, symbol)) found.push_back(symbol.id);
   }
-  const std::set<std::string_view> mergeable =
-      found.empty() ? std::set<std::string_view>{} : mergeable_names(member);
+  if (found.empty()) return found;
+
+  const std::set<std::string_view> mergeable = mergeable_names(member);
   std::erase_if(found, [&](SymbolId symbol) { return mergeable.contains(reader.inputs().name_of(symbol)); });
   return found;
 }

@@ -12,10 +12,34 @@ namespace {
 // real function, nvcc's own link is wrong, and the member comes in only if device code needs it.
 bool would_replace_a_host_function(const ResolvedInputs& resolved, const Object& member,
                                    std::size_t position) {
-  return std::ranges::any_of(
-      rebound_by(resolved.reader, resolved.resolution, member, position), [&](SymbolId symbol) {
-        return kind_of(member, resolved.inputs.name_of(symbol)) == Twin::Kind::device_function;
-      });
+  const std::vector<SymbolId> rebinding =
+      rebinding_definitions_of(resolved.reader, resolved.resolution, member, position);
+  return std::ranges::any_of(rebinding, [&](SymbolId symbol) {
+    return kind_of(member, resolved.inputs.name_of(symbol)) == Twin::Kind::device_function;
+  });
+}
+
+// Returns the `__cudaRegisterLinkedBinary<id>` of each taken module, if any input has that symbol.
+std::set<SymbolId> register_functions_of_modules(const ResolvedInputs& resolved) {
+  std::set<SymbolId> functions;
+  for (const Taken& taken : resolved.resolution.taken) {
+    for (const cuda::Module& module : taken.object->cuda.modules) {
+      const std::optional<SymbolId> symbol = resolved.inputs.symbols().find(module.register_symbol());
+      if (symbol) functions.insert(*symbol);
+    }
+  }
+  return functions;
+}
+
+void erase_symbols_of(const Object& object, std::set<SymbolId>& symbols) {
+  for (const Symbol& symbol : object.symbols) symbols.erase(symbol.id);
+}
+
+// Adds all `symbols` to `set`, and returns whether none of them was there before.
+bool insert_all(std::unordered_set<SymbolId>& set, const std::vector<SymbolId>& symbols) {
+  const std::size_t size_before = set.size();
+  for (const SymbolId symbol : symbols) set.insert(symbol);
+  return set.size() == size_before + symbols.size();
 }
 
 }  // namespace
@@ -27,27 +51,24 @@ bool takes_every_module(const Request& request) {
 std::vector<DeviceLinkOnLine> find_device_links(const ResolvedInputs& resolved) {
   const Inputs& inputs = resolved.inputs;
   std::vector<DeviceLinkOnLine> links;
-  std::set<SymbolId> wanted;
+  std::set<SymbolId> undefined = register_functions_of_modules(resolved);
   for (const Taken& taken : resolved.resolution.taken) {
-    if (!taken.object->cuda.registered_ids.empty()) links.push_back({taken.object, taken.position});
-    for (const cuda::Module& module : taken.object->cuda.modules) {
-      if (const auto symbol = inputs.symbols().find(module.register_symbol())) wanted.insert(*symbol);
-    }
+    if (taken.object->cuda.registered_ids.empty()) continue;
+    links.push_back({taken.object, taken.position});
+    erase_symbols_of(*taken.object, undefined);
   }
-  const auto serve_with = [&](const Object& link) {
-    for (const Symbol& symbol : link.symbols) wanted.erase(symbol.id);
-  };
-  for (const DeviceLinkOnLine& link : links) serve_with(*link.object);
 
-  for (std::size_t position = 0; position < inputs.sequence.size() && !wanted.empty(); ++position) {
+  // `Object::symbols` leaves out a module's call of its register function, so the resolution lacks the
+  // members that a plain linker would take for those calls.
+  for (std::size_t position = 0; position < inputs.sequence.size() && !undefined.empty(); ++position) {
     const Archive* archive = inputs.sequence[position].archive;
     if (archive == nullptr) continue;
     for (const Archive::Entry& entry : archive->index()) {
-      if (!wanted.contains(entry.symbol)) continue;
+      if (!undefined.contains(entry.symbol)) continue;
       const Object& member = archive->member(entry.member);
       if (!member.is_pure_device_link(inputs.symbols())) continue;
       links.push_back({&member, position});
-      serve_with(member);
+      erase_symbols_of(member, undefined);
     }
   }
   return links;
@@ -56,9 +77,10 @@ std::vector<DeviceLinkOnLine> find_device_links(const ResolvedInputs& resolved) 
 std::map<SymbolId, DeviceLinkOnLine> find_listed_wrappers(const ResolvedInputs& resolved) {
   std::map<SymbolId, DeviceLinkOnLine> link_by_wrapper;
   for (const DeviceLinkOnLine& link : find_device_links(resolved)) {
-    for (const std::string_view id : link.object->cuda.registered_ids)
-      link_by_wrapper.try_emplace(resolved.inputs.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id)),
-                                  link);
+    for (const std::string_view id : link.object->cuda.registered_ids) {
+      const SymbolId wrapper = resolved.inputs.symbol(fmt::format("{}{}", cuda::wrapper_prefix, id));
+      link_by_wrapper.try_emplace(wrapper, link);
+    }
   }
   return link_by_wrapper;
 }
@@ -74,24 +96,28 @@ std::vector<ListedMember> find_listed_members(const ResolvedInputs& resolved) {
   for (std::size_t position = 0; position < inputs.sequence.size(); ++position) {
     const Input& input = inputs.sequence[position];
     if (input.archive == nullptr) continue;
+    // The toolkit's libraries have no constructors that a program could miss.
+    const bool takes_unlisted = takes_all && input.toolkit_library.empty();
     for (const auto& [wrapper, offset] : input.archive->modules()) {
-      const auto link = link_by_wrapper.find(wrapper);
-      const bool is_listed = link != link_by_wrapper.end();
-      // The toolkit's libraries have no constructors that a program could miss.
-      if (!is_listed && (!takes_all || !input.toolkit_library.empty())) continue;
-      if (resolved.resolution[wrapper].is_defined) continue;
+      const auto listing = link_by_wrapper.find(wrapper);
+      const bool is_listed = listing != link_by_wrapper.end();
+      if (!is_listed && !takes_unlisted) continue;
+      if (resolved.resolution[wrapper].is_defined) continue;  // The link has this module already.
+
       const Object& member = resolved.reader.readable(input.archive->member(offset));
       const std::vector<SymbolId> definitions = strong_definitions_of(inputs, member);
-      if (member.cuda.modules.empty() || clashes_with_link(resolved.resolution, definitions, position))
-        continue;
+      if (member.cuda.modules.empty()) continue;
+      if (clashes_with_link(resolved.resolution, definitions, position)) continue;
       if (!is_listed && would_replace_a_host_function(resolved, member, position)) continue;
 
-      // Two of these members may clash with each other. The later one is judged once the earlier is in the
-      // link.
-      bool must_wait = false;
-      for (const SymbolId symbol : definitions) must_wait |= !defined_by_members.insert(symbol).second;
-      if (must_wait) continue;
-      members.push_back({&member, position, wrapper, is_listed ? link->second : DeviceLinkOnLine{}});
+      // Two of these members may clash with each other. The later one waits for the next round, in which the
+      // earlier one is in the link.
+      const bool has_only_new_names = insert_all(defined_by_members, definitions);
+      if (!has_only_new_names) continue;
+      members.push_back({.member = &member,
+                         .position = position,
+                         .wrapper = wrapper,
+                         .listed_by = is_listed ? listing->second : DeviceLinkOnLine{}});
     }
   }
   return members;

@@ -5,8 +5,8 @@
 namespace gpu_ld {
 namespace {
 
-// The differences between linkers can change a CUDA link only through these, so only they are worth a
-// question to the host compiler.
+// The differences between linkers can change a CUDA link only through an archive with modules or a shared
+// library of the toolkit. So only those are worth a question to the host compiler.
 bool needs_exact_linker(const Inputs& inputs) {
   return std::ranges::any_of(inputs.sequence, [](const Input& input) {
     if (input.archive != nullptr) return !input.archive->modules().empty();
@@ -14,15 +14,19 @@ bool needs_exact_linker(const Inputs& inputs) {
   });
 }
 
+// Where the host compiler is not asked which linker it runs, we assume GNU ld.
 std::unique_ptr<Resolver> make_resolver(const InputReader& reader) {
   const Inputs& inputs = reader.inputs();
-  const bool is_exact = needs_exact_linker(inputs);
-  const bool may_ask = reader.may_ask_host() && (is_exact || inputs.request().has(Effect::use_linker));
-  switch (may_ask ? reader.context().probes.linker() : Linker::bfd) {
-    case Linker::gold: return std::make_unique<Gold>(reader, is_exact);
-    case Linker::lld: return make_lld(reader, is_exact);
-    case Linker::mold: return make_mold(reader, is_exact);
-    default: return make_bfd(reader, is_exact);
+  const Precision precision = needs_exact_linker(inputs) ? Precision::exact : Precision::approximate;
+  const bool is_worth_asking = precision == Precision::exact || inputs.request().has(Effect::use_linker);
+  Linker linker = Linker::bfd;
+  if (reader.may_ask_host() && is_worth_asking) linker = reader.context().probes.linker();
+
+  switch (linker) {
+    case Linker::gold: return std::make_unique<Gold>(reader, precision);
+    case Linker::lld: return make_lld(reader, precision);
+    case Linker::mold: return make_mold(reader, precision);
+    default: return make_bfd(reader, precision);
   }
 }
 
@@ -34,7 +38,7 @@ void Demands::add(Demands more) {
   append(copies, more.copies);
   append(warnings, more.warnings);
   pulled_by_device_link.merge(more.pulled_by_device_link);
-  places.merge(more.places);
+  first_needs.merge(more.first_needs);
   hidden.merge(more.hidden);
 }
 

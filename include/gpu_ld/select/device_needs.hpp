@@ -1,10 +1,22 @@
+// Finds the archive members that only device code needs.
+//
 // A module that calls another's device function leaves no trace of that in its host symbols, so the host
-// linker would never take the other from an archive. In `main.o caller.o libk.a`, where a kernel in caller.o
-// calls twice() in libk.a(twice.o), only caller.o's cubin says so. nvcc gets round that by linking every CUDA
-// member; we read the cubins and follow their needs, so that unused members stay out.
+// linker would never take the other from an archive. nvcc gets round that by linking every CUDA member. We
+// read the cubins and follow their needs, so that unused members stay out.
+//
+// Take `main.o liba.a caller.o libb.a`, where a kernel in caller.o calls twice():
+//
+//  1. The cubin of caller.o leaves twice() undefined, and no module in the link defines it.
+//  2. nvcc gives a device function a host symbol of the same name, so the index of each archive tells which
+//     members may have twice(). If none of those has it, every member with a module is tried.
+//  3. The archives after caller.o come first, so the order is libb.a, and then liba.a.
+//  4. The first member whose device code really defines twice() is chosen. A host function of that name does
+//     not count.
+//  5. What the chosen member needs on the device is followed in the same way.
+//
+// LTO code does not show what it needs. For that, we guess the members that are harmless to add, and go by
+// `Inputs::missed_by_nvlink` if nvlink then misses a symbol.
 #pragma once
-
-#include <functional>
 
 #include "gpu_ld/select/resolution.hpp"
 
@@ -12,16 +24,16 @@ namespace gpu_ld {
 
 struct DeviceNeed {
   const Object* member = nullptr;
-  std::size_t position = 0;  // Of its archive in `Inputs::sequence`.
-  std::string reason;
+  std::size_t position = 0;  // This is the index of the member's archive in `Inputs::sequence`.
+  std::string reason;        // An example is "caller.o needs twice(int) on the device".
 };
 
-// The members that define what the taken modules need on the device, and what those members need in turn.
-// LTO code hides its needs, so for that we go by `Inputs::missed_by_nvlink`.
+// Returns the members that define what the taken modules need on the device, and what those members need in
+// turn. A symbol that no member defines is no error here.
 std::vector<DeviceNeed> find_device_needs(const ResolvedInputs& resolved, const Demands& so_far);
 
-// The first object whose device code calls cudadevrt, unless that is taken already. It decompresses the
-// modules.
+// Returns the first object whose device code calls cudadevrt, or may do so because it is LTO code. It returns
+// null if there is none, or if cudadevrt is taken already. It decompresses the modules.
 const Object* user_of_device_runtime(const Resolution& resolution);
 
 }  // namespace gpu_ld

@@ -2,24 +2,28 @@
 //
 // A member that only device code needs brings host code too. In `main.o caller.o libgpu.a libcpu.a`, let
 // caller.o's kernel need twice() from libgpu.a(twice.o), and main.o call the twice() of libcpu.a. nvcc gives
-// the __device__ function a host symbol whose body is exit(1), and once that member is in the link, main.o
-// calls that. So we compare with the resolution from before any such member, and link a copy in which the
-// definitions that would take another's place have private names.
+// the __device__ function a host symbol whose body is exit(1). Once that member is in the link, main.o calls
+// this body, and libcpu.a is never searched. We say that the definition *rebinds* twice().
+//
+// So we compare with the resolution from before any such member, and link a copy of twice.o in which the
+// definitions that would rebind a symbol have private names.
+//
+// In this file, `position` is the index of a member's archive in `Inputs::sequence`.
 #pragma once
 
 #include "gpu_ld/select/resolution.hpp"
 
 namespace gpu_ld {
 
-// The names that no other object in a link may define too.
+// Returns the symbols of `member` that no other object in a link may define too.
 std::vector<SymbolId> strong_definitions_of(const Inputs& inputs, const Object& member);
 
-// Whether a member with those definitions, at `position`, would make the linker report a duplicate.
+// Whether a member with those definitions would make the linker report a duplicate.
 bool clashes_with_link(const Resolution& resolution, std::span<const SymbolId> strong_definitions,
                        std::size_t position);
 
-// The definitions by which `member`, at `position`, would change a binding of `before`, which lacks it.
-std::vector<SymbolId> rebound_by(const InputReader& reader, const Resolution& before, const Object& member,
-                                 std::size_t position);
+// Returns the definitions by which `member` would rebind a symbol. `before` is the link without that member.
+std::vector<SymbolId> rebinding_definitions_of(const InputReader& reader, const Resolution& before,
+                                               const Object& member, std::size_t position);
 
 }  // namespace gpu_ld

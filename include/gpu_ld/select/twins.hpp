@@ -1,5 +1,8 @@
+// Finds the function that an undefined name was probably meant for.
+//
 // C, Haskell and Fortran ask for `run`. A .cu file is C++, so unless its author wrote extern "C" it defines
-// `_Z3runv`: the same name, mangled with its parameters. We call that a twin of `run`.
+// `_Z3runv`: the same name, mangled with its parameters. That is a *near match* of `run`. --gpu-extern-c
+// binds the name to it, and the report of a failed link points to it.
 #pragma once
 
 #include "gpu_ld/select/resolution.hpp"
@@ -9,29 +12,30 @@ namespace gpu_ld {
 struct Twin {
   enum class Kind { host_function, kernel, device_function };
 
-  SymbolId symbol = 0;
+  SymbolId symbol = 0;  // This is the name under which the function is defined, such as `_Z3runv`.
   const Object* definer = nullptr;
   Kind kind = Kind::host_function;
 };
 
 struct MissingName {
   SymbolId symbol = 0;
-  // It is gfortran's spelling of the twins' name, with an underscore at the end. Twins may then be C
-  // functions.
+  // The name is spelt as gfortran does, in lower case and with an underscore at the end. The C function `Run`
+  // is then a near match of `run_` too.
   bool is_fortran_spelling = false;
   std::vector<Twin> twins;
 };
 
-// The undefined names that global functions, in the link or in its archives, have as their name in the
-// source.
+// Returns the undefined names that have a near match, in the link or in its archives. A name that one of the
+// host compiler's own libraries defines is not missing.
 std::vector<MissingName> find_twins(const ResolvedInputs& resolved);
 
-// "run" for "_Z3runv". Empty for what is in a namespace or a class, and for templates.
+// Returns "run" for "_Z3runv". The result is empty for a template, and for what is in a namespace or a class.
 std::string_view global_function_name(std::string_view mangled);
 
+// Tells what the host symbol `name` of `definer` stands for.
 Twin::Kind kind_of(const Object& definer, std::string_view name);
 
-// Whether an undefined name has a twin in CUDA code, be it in a shared library.
+// Whether an undefined name has a near match in an object or a shared library that holds CUDA code.
 bool has_cuda_twin(const ResolvedInputs& resolved);
 
 }  // namespace gpu_ld

@@ -1,6 +1,10 @@
-// GNU ld searches archives as gold does, and has two habits of its own. It forgets a shared library under
-// --as-needed that nothing needs yet, so `--as-needed libk.so main.o libk.a` takes the member of libk.a. And
-// it looks for the value of a common symbol in libraries.
+// GNU ld searches archives as gold does, and has two habits of its own.
+//
+// It forgets a shared library under --as-needed that nothing needs yet, so `--as-needed libk.so main.o
+// libk.a` takes the member of libk.a.
+//
+// It looks in libraries for the value of a common symbol. If main.o has the common symbol `v`, then
+// `main.o libk.a` takes the member that defines `v`, although `v` is not undefined.
 #include "gpu_ld/select/linkers/resolver.hpp"
 
 namespace gpu_ld {
@@ -12,13 +16,15 @@ class Bfd : public Gold {
 
  private:
   void read_object(const Input& input) override {
-    const auto is_needed = [&](const Symbol& symbol) {
-      return is_definition(symbol.kind) && state(symbol.id).is_undefined();
-    };
     const Object& object = *input.object;
-    const bool is_dropped =
-        object.is_shared() && std::ranges::none_of(object.symbols, is_needed) && is_as_needed(input);
+    const bool is_dropped = object.is_shared() && !defines_undefined_symbol(object) && is_as_needed(input);
     if (!is_dropped) Gold::read_object(input);
+  }
+
+  bool defines_undefined_symbol(const Object& library) {
+    return std::ranges::any_of(library.symbols, [&](const Symbol& symbol) {
+      return is_definition(symbol.kind) && state(symbol.id).is_undefined();
+    });
   }
 
   bool is_wanted(const Archive& archive, const Archive::Entry& entry) override {
@@ -31,8 +37,8 @@ class Bfd : public Gold {
 
 }  // namespace
 
-std::unique_ptr<Resolver> make_bfd(const InputReader& reader, bool is_exact) {
-  return std::make_unique<Bfd>(reader, is_exact);
+std::unique_ptr<Resolver> make_bfd(const InputReader& reader, Precision precision) {
+  return std::make_unique<Bfd>(reader, precision);
 }
 
 }  // namespace gpu_ld

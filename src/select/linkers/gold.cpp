@@ -5,22 +5,33 @@
 
 namespace gpu_ld {
 
-// A quick first test, since nothing has mentioned most of a large archive's symbols.
-Gold::Entries Gold::from_first_open(Entries entries) const {
-  const auto is_open = [states = std::span(result_.states)](const Archive::Entry& entry) {
+// A member may need one that stands before it in the same archive. If the index lists g.o before f.o, and
+// only f is needed, then the first search takes f.o, which needs g, and the second takes g.o.
+void Gold::read_archive(const Archive& archive) {
+  std::size_t taken_before = 0;
+  do {
+    taken_before = result_.taken.size();
+    search_once(archive);
+  } while (result_.taken.size() != taken_before);
+}
+
+void Gold::search_once(const Archive& archive) {
+  Entries rest = skip_unneeded(archive.index());
+  while (!rest.empty()) {
+    const Archive::Entry& entry = rest.front();
+    if (is_wanted(archive, entry)) take(archive.member(entry.member), position_, entry.symbol);
+    rest = skip_unneeded(rest.subspan(1));
+  }
+}
+
+// Returns `entries` from the first whose symbol is needed or common. Nothing has mentioned most symbols of a
+// large archive, and this tight loop passes over them more quickly than `is_wanted` would.
+Gold::Entries Gold::skip_unneeded(Entries entries) const {
+  const auto may_be_wanted = [states = std::span(result_.states)](const Archive::Entry& entry) {
     return entry.symbol < states.size() &&
            (states[entry.symbol].is_needed || states[entry.symbol].is_common());
   };
-  return {std::find_if(entries.begin(), entries.end(), is_open), entries.end()};
-}
-
-void Gold::read_archive(const Archive& archive) {
-  for (std::size_t before = SIZE_MAX; std::exchange(before, result_.taken.size()) != result_.taken.size();) {
-    for (Entries rest = archive.index(); !(rest = from_first_open(rest)).empty(); rest = rest.subspan(1)) {
-      const Archive::Entry& entry = rest.front();
-      if (is_wanted(archive, entry)) take(archive.member(entry.member), position_, entry.symbol);
-    }
-  }
+  return {std::find_if(entries.begin(), entries.end(), may_be_wanted), entries.end()};
 }
 
 bool Gold::is_wanted(const Archive& /*archive*/, const Archive::Entry& entry) {
@@ -29,9 +40,11 @@ bool Gold::is_wanted(const Archive& /*archive*/, const Archive::Entry& entry) {
 
 void Gold::after_group(std::size_t first) {
   const std::size_t end = position_;
-  for (std::size_t before = SIZE_MAX; std::exchange(before, result_.taken.size()) != result_.taken.size();) {
+  std::size_t taken_before = 0;
+  do {
+    taken_before = result_.taken.size();
     for (position_ = first; position_ < end; ++position_) visit(inputs_.sequence[position_]);
-  }
+  } while (result_.taken.size() != taken_before);
   position_ = end;
 }
 

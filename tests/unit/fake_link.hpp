@@ -108,6 +108,12 @@ class FakeLink : public InScratch {
     world.toolkit = {"cuda", "", "cuda/bin", "", "", {"cuda/lib"}, {13, 9}, "13.9.0"};
   }
 
+  // This is for tests that go as far as a device link's commands, which need to ask a real nvcc.
+  void use_toolkit_on_path() {
+    const std::string tools = real_folder_of_nvcc(first_on_path("nvcc").value(), answers_);
+    world.toolkit = open_toolkit(parent_of(tools), world.machine, answers_).value();
+  }
+
   const Context& context_for(std::string_view line) {
     world.asked.clear();
     const Probes& probes = probes_.emplace_back(

@@ -16,7 +16,7 @@ bool needs_real_nvcc(const nvcc::Option& option) {
                    {Use::nvcc_alone, Use::compile_module, Use::compile_whole, Use::dry_run, Use::verbose}) ||
          is_one_of(option.effect,
                    {compile, preprocess, list_dependencies, list_user_dependencies, write_dependencies,
-                    write_user_dependencies, relocatable, side_file, probe, version});
+                    write_user_dependencies, relocatable, save_temps, probe, version});
 }
 
 // nvcc passes the values of -Xcompiler and -Xlinker through a shell, and gpu-ld does not. This says whether

@@ -124,7 +124,7 @@ constexpr auto table = std::to_array<Option>({
     {"--jobserver", "-jobserver", nothing, ignored},
     {"--keep", "-keep", nothing, nvcc_alone},
     {"--keep-dir", "-keep-dir", value, ignored},
-    {"--save-temps", "-save-temps", nothing, compile, both, "-save-temps", Effect::side_file},
+    {"--save-temps", "-save-temps", nothing, compile, both, "-save-temps", Effect::save_temps},
     {"--objdir-as-tempdir", "-objtemp", nothing, compile},
     {"--time", "-time", value, nvcc_alone, both},
     {"--fdevice-time-trace", "-fdevice-time-trace", value, nvcc_alone},

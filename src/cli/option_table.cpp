@@ -47,7 +47,8 @@ constexpr auto option_rows = std::to_array<OptionRow>({
     {gcc, "-MT", either, dependency_target},
     {gcc, "-MQ", either, quoted_dependency_target},
     {gcc, "-MP", flag, phony_dependencies},
-    {gcc, "-save-temps --save-temps -fdump- -fopt-info -time= -ftime-trace -Wa,-a", joined, side_file},
+    {gcc, "-save-temps --save-temps", joined, save_temps},
+    {gcc, "-fdump- -fopt-info -time= -ftime-trace -Wa,-a", joined, side_file},
     {gcc, "-dumpdir -dumpbase -dumpbase-ext --dumpdir --dumpbase --dumpbase-ext", separate, side_file_name},
     {gcc, "--dump --output-pch -aux-info "
           "-serialize-diagnostics --serialize-diagnostics -dependency-file -dependency-dot -module-dependency-dir "

@@ -193,16 +193,11 @@ std::vector<Argument> typed_flags_for_compiler() {
   std::vector<Argument> flags;
   for (Argument& argument : typed.for_host) {
     const bool is_for_compiler =
-        argument.is_compiler_flag() ||
-        is_one_of(argument.effect, {Effect::preprocessed_form, Effect::side_file, Effect::check_syntax});
+        argument.is_compiler_flag() || argument.writes_side_file() ||
+        is_one_of(argument.effect, {Effect::preprocessed_form, Effect::check_syntax});
     if (is_for_compiler && !is_taken_from_command(argument)) flags.push_back(std::move(argument));
   }
   return flags;
-}
-
-bool saves_temporary_files(const Argument& argument) {
-  return argument.effect == Effect::side_file &&
-         starts_with_any(argument.words.front(), {"-save-temps", "--save-temps"});
 }
 
 // Returns an empty line unless the compiler is given a CUDA source.
@@ -221,7 +216,7 @@ Strings recover_compile(const Strings& compiler_arguments) {
   // nvcc has the host compiler preprocess its sources, and that command must run unchanged.
   const bool is_run_by_nvcc = is_one_of("__CUDACC__", compiler_arguments);
   if (source.empty() || is_run_by_nvcc) return {};
-  if (std::ranges::any_of(flags, saves_temporary_files)) {
+  if (std::ranges::find(flags, Effect::save_temps, &Argument::effect) != flags.end()) {
     throw Error(fmt::format("-save-temps cannot be used with {} under -wrapper", source),
                 {"gcc would compile the preprocessed text as C; use --gpu-keep=DIR to see nvcc's files"});
   }

@@ -22,6 +22,9 @@ struct Argument {
 
   // Whether it is for the compiler proper, and not about inputs, outputs or linking.
   bool is_compiler_flag() const;
+
+  // Whether it makes the compiler write a file beside the output.
+  bool writes_side_file() const { return effect == Effect::side_file || effect == Effect::save_temps; }
 };
 
 // The arguments of a line, sorted by whom they are for.

@@ -39,6 +39,7 @@ enum class Effect {
   standard,
   no_warnings,
   side_file,       // The option writes a file beside the output, which our trials must leave alone.
+  save_temps,      // -save-temps writes side files too; see `Argument::writes_side_file`.
   side_file_name,  // The option says what such files are called, as -dumpdir does.
   write_dependencies,
   write_user_dependencies,

@@ -37,7 +37,7 @@ Ending accept(Attempt attempt) {
 
 // A link without CUDA leaves no more behind than gcc would, so it does not create the cache folder.
 bool may_save_answers(const Link& link) {
-  return link.libraries.concern == Concern::cuda || is_folder(link.request().options.cache);
+  return link.libraries.cuda_use == CudaUse::cuda || is_folder(link.request().options.cache);
 }
 
 // Stage 6 runs the host link and checks its output, or says why the link failed. `device` is how the plan's
@@ -96,7 +96,7 @@ Ending plan_and_link(const Context& context, const CompilePlan& compiles, std::o
     const Outcome device = runs_nvlink ? run_device_links(plan.device.links, context) : Outcome{};
     if (note_missed_symbols(device, missed_by_nvlink)) continue;
 
-    if (context.request.wants_plan_aside() && link.libraries.concern == Concern::cuda)
+    if (context.request.explains_and_runs() && link.libraries.cuda_use == CudaUse::cuda)
       tell_aside(explain(compiles, link, plan), context.request);
     if (explaining == Explain::no) return carry_out(link, plan, compiles, device, std::move(attempt));
     print(explain(compiles, link, plan), explaining);
@@ -117,7 +117,7 @@ Ending build(const Context& context, std::optional<InputReader> reader = {},
     print(explain(request, compiles), request.options.explain);
     return 0;
   }
-  if (request.mode == Mode::compile && request.wants_plan_aside())
+  if (request.mode == Mode::compile && request.explains_and_runs())
     tell_aside(explain(request, compiles), request);
   // A link's plan depends on what its .cu sources compile to, so these run under --explain too.
   const Outcome outcome = run_compiles(compiles, request.options, context.answers);
@@ -196,6 +196,9 @@ Ending drive(const Call& call) {
   }
   Request request = read_request(call);
   if (request.options.verbose) log::enable_steps();
+  if (call.is_unrecognised_link) {
+    log::step("this link does not match what gcc shows for a link of nothing, so it runs unchanged");
+  }
   Answers answers(request.options.cache);
   Workspace workspace(request.options.keep);
 

@@ -17,7 +17,7 @@ std::vector<Argument> arguments_of_compiler(const Request& request) {
   if (!request.wrapped) return request.arguments;
   const Strings& argv = request.wrapped->argv;
   Arguments arguments;
-  read_gcc_words(Expander().expand(Strings(argv.begin() + 1, argv.end())), arguments);
+  read_gcc_words(ResponseFileExpander().expand(Strings(argv.begin() + 1, argv.end())), arguments);
   return arguments.for_host;
 }
 
@@ -40,8 +40,8 @@ std::optional<Ancestor> find_ghc() {
 }
 
 bool writes_side_file(const Argument& argument) {
-  return is_one_of(argument.effect,
-                   {Effect::side_file, Effect::write_dependencies, Effect::write_user_dependencies}) ||
+  return is_one_of(argument.effect, {Effect::write_dependencies, Effect::write_user_dependencies}) ||
+         argument.writes_side_file() ||
          starts_with_any(argument.words.front(), {"-ftest-coverage", "--coverage", "-fprofile-"});
 }
 
@@ -80,7 +80,7 @@ int compile_unless_remembered(const Context& context, const CabalCompile& job,
 
   RememberedCompile remembered(path_join(job.object_folder, job.source + ".gpu-ld"),
                                digest_of_settings(context, job), job.include_folders);
-  if (!request.wants_plan_aside() && remembered.restore(job.output)) return 0;
+  if (!request.explains_and_runs() && remembered.restore(job.output)) return 0;
 
   remembered.note_start();
   const std::string rule_file = context.workspace.path("for-cabal.d");

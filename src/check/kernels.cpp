@@ -26,14 +26,14 @@ device_code::Names kernels_of_modules(const cuda::Content& linked, Architecture 
 
 // A remembered answer is text, with a line "KERNEL TARGET" for each missing kernel. It starts with an empty
 // line, because an empty answer would not be stored.
-std::string encode_missing_kernels(const std::vector<Gap>& missing) {
+std::string encode_missing_kernels(const std::vector<MissingKernel>& missing) {
   std::string text = "\n";
   for (const auto& [kernel, target] : missing) text += fmt::format("{} {}\n", kernel, target);
   return text;
 }
 
-std::vector<Gap> decode_missing_kernels(const std::string& text) {
-  std::vector<Gap> missing;
+std::vector<MissingKernel> decode_missing_kernels(const std::string& text) {
+  std::vector<MissingKernel> missing;
   for (const std::string& line : split(text, "\n")) {
     const std::size_t space = line.find(' ');
     missing.push_back({.kernel = line.substr(0, space), .target = line.substr(space + 1)});
@@ -49,39 +49,39 @@ std::string digest_of_linked_code(const cuda::Content& linked) {
 }
 
 // The search decompresses all the device code, so a link with the same code takes the earlier answer.
-std::vector<Gap> recall_missing_kernels(const elf::File& file, const Expectations& expected) {
-  if (expected.answers == nullptr) return find_gaps(cuda::read(file));
+std::vector<MissingKernel> recall_missing_kernels(const elf::File& file, const Expectations& expected) {
+  if (expected.answers == nullptr) return find_missing_kernels(cuda::read(file));
   std::string key = expected.key;
   if (key.empty()) {
     const cuda::Content linked = cuda::read(file);
     if (linked.images.empty()) return {};
     key = digest_of_linked_code(linked);
   }
-  const auto search = [&] { return encode_missing_kernels(find_gaps(cuda::read(file))); };
+  const auto search = [&] { return encode_missing_kernels(find_missing_kernels(cuda::read(file))); };
   return decode_missing_kernels(expected.answers->recall({"gaps", key}, search));
 }
 
 // Returns those of the `missing` kernels that can be launched. That is so if the file exports the kernel's
 // host function, if an input refers to that function, or if nvcc has recorded that host code uses the kernel.
-std::vector<Gap> launchable_among(const std::vector<Gap>& missing, const elf::File& file,
-                                  const Expectations& expected) {
+std::vector<MissingKernel> launchable_among(const std::vector<MissingKernel>& missing, const elf::File& file,
+                                            const Expectations& expected) {
   const Strings used = expected.used_by_host ? expected.used_by_host() : cuda::read(file).used_by_host();
   std::set<std::string_view> exported;
   if (!expected.may_export_dropped_kernels) exported = names_exported_by(file);
 
   const auto can_be_launched = [&](const std::string& kernel) {
     if (exported.contains(kernel)) return true;
-    if (expected.is_named && expected.is_named(kernel)) return true;
+    if (expected.is_needed_by_input && expected.is_needed_by_input(kernel)) return true;
     return is_used_by_host(kernel, used);
   };
-  std::vector<Gap> launchable;
-  for (const Gap& candidate : missing) {
+  std::vector<MissingKernel> launchable;
+  for (const MissingKernel& candidate : missing) {
     if (can_be_launched(candidate.kernel)) launchable.push_back(candidate);
   }
   return launchable;
 }
 
-Message launch_will_fail(const std::string& path, const std::vector<Gap>& missing,
+Message launch_will_fail(const std::string& path, const std::vector<MissingKernel>& missing,
                          const Expectations& expected) {
   Strings names;
   bool differs_by_target = false;
@@ -96,7 +96,7 @@ Message launch_will_fail(const std::string& path, const std::vector<Gap>& missin
 
   Strings cures;
   // Only a link can ask its inputs. Under `--gpu-inspect`, another tool may have linked the file.
-  const bool is_our_link = expected.is_named != nullptr;
+  const bool is_our_link = expected.is_needed_by_input != nullptr;
   if (is_our_link) {
     cures.emplace_back(
         "drop any option that has nvlink leave kernels out, and any device link that was made with one");
@@ -115,8 +115,9 @@ Message launch_will_fail(const std::string& path, const std::vector<Gap>& missin
 
 }  // namespace
 
-std::vector<Gap> find_gaps(std::span<const fatbin::Fatbin> images, device_code::Names kernels) {
-  std::vector<Gap> missing;
+std::vector<MissingKernel> find_missing_kernels(std::span<const fatbin::Fatbin> images,
+                                                device_code::Names kernels) {
+  std::vector<MissingKernel> missing;
   for (const fatbin::Fatbin& image : images) {
     // An image has one entry for each target.
     std::vector<device_code::Names> kernels_by_entry;
@@ -138,11 +139,11 @@ std::vector<Gap> find_gaps(std::span<const fatbin::Fatbin> images, device_code::
   return missing;
 }
 
-std::vector<Gap> find_gaps(const cuda::Content& linked) {
+std::vector<MissingKernel> find_missing_kernels(const cuda::Content& linked) {
   // If there is no machine code at all, the driver links the modules as it loads them.
   if (linked.images.empty() || linked.images.front().entries.empty()) return {};
   const Architecture first_target = linked.images.front().entries.front().architecture;
-  return find_gaps(linked.images, kernels_of_modules(linked, first_target));
+  return find_missing_kernels(linked.images, kernels_of_modules(linked, first_target));
 }
 
 bool is_used_by_host(const std::string& name, const Strings& patterns) {
@@ -156,10 +157,10 @@ bool is_used_by_host(const std::string& name, const Strings& patterns) {
 
 std::vector<Message> check_kernels(const std::string& path, const elf::File& file,
                                    const Expectations& expected) {
-  if (expected.has_no_gaps) return {};
-  const std::vector<Gap> missing = recall_missing_kernels(file, expected);
+  if (expected.is_known_to_have_every_kernel) return {};
+  const std::vector<MissingKernel> missing = recall_missing_kernels(file, expected);
   if (missing.empty()) return {};
-  const std::vector<Gap> launchable = launchable_among(missing, file, expected);
+  const std::vector<MissingKernel> launchable = launchable_among(missing, file, expected);
   if (launchable.empty()) return {};
   return {launch_will_fail(path, launchable, expected)};
 }

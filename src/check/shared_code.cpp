@@ -56,7 +56,8 @@ std::vector<Message> check_joins(const LinkedFile& output) {
   return findings;
 }
 
-std::vector<Message> check_age(const LinkedFile& user, std::span<const LinkedFile> libraries) {
+std::vector<Message> check_shared_code_is_current(const LinkedFile& user,
+                                                  std::span<const LinkedFile> libraries) {
   CurrentLibraries current(libraries);
   const Strings cure = {fmt::format("link {} again", user.name)};
   std::vector<Message> findings;

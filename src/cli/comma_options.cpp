@@ -33,7 +33,7 @@ bool continues_value(std::span<const std::string> words, const std::optional<nvc
   const bool is_list_of_options = before && before->option->short_name.starts_with("-X");
   if (!is_list_of_options) return false;
   const auto match = nvcc::match(words);
-  return !match || match->is_shared;
+  return !match || match->is_accepted_by_gcc;
 }
 
 // Returns the option of ours or of nvcc's at the start of `words`, if there is one.

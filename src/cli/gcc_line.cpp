@@ -90,7 +90,7 @@ std::vector<Argument> read_preprocessor_words(std::span<const std::string> words
   return arguments;
 }
 
-std::vector<Argument> with_preprocessor_options_opened(const std::vector<Argument>& arguments) {
+std::vector<Argument> with_preprocessor_options_unpacked(const std::vector<Argument>& arguments) {
   std::vector<Argument> result;
   Strings preprocessor_words;
   for (const Argument& argument : arguments) {

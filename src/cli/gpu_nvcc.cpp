@@ -88,7 +88,7 @@ class GpuNvccReader {
 
   // Only the first reason is kept.
   void leave_to_nvcc(const std::string& reason) {
-    if (result_.why_left.empty()) result_.why_left = reason;
+    if (result_.why_left_to_nvcc.empty()) result_.why_left_to_nvcc = reason;
   }
 
   void separate_own_options(std::span<const std::string> words) {

@@ -87,7 +87,7 @@ class LinkerWordReader {
 
       // The rest apply to the whole link.
       case Effect::library_folder: link_.linker_folders.push_back(value); break;
-      case Effect::needed_folders: append(link_.needed_folders, folders_in_list(value)); break;
+      case Effect::rpath_link_folders: append(link_.rpath_link_folders, folders_in_list(value)); break;
       case Effect::soname: link_.soname = value; break;
       case Effect::wrap: link_.wrapped_symbols.push_back(value); break;
       case Effect::define_symbol: link_.definitions.push_back(parse_definition(value)); break;

@@ -61,7 +61,7 @@ class LinkerWordCollector {
   Request& request_;
   bool clang_compiles_cuda_;
   // The linker reads response files of its own, as in `-Wl,@file`, and counts them apart from gcc's.
-  Expander expander_;
+  ResponseFileExpander expander_;
   std::string explicit_language_;  // This is the value of the -x in force.
 };
 

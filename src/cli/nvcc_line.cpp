@@ -27,7 +27,7 @@ std::optional<nvcc::Match> match_nvcc_option(std::span<const std::string> words)
 // Whether the option shows that the line was written for nvcc. Mostly its name decides, but four names that
 // gcc would also accept give themselves away by their values.
 bool is_only_nvccs(const nvcc::Match& match) {
-  if (!match.is_shared) return true;
+  if (!match.is_accepted_by_gcc) return true;
   const std::string_view name = match.option->short_name;
   const bool has_equals_sign = match.words.size() == 1;
   // `has_nvccs_value` has already told nvcc's sanitizers from gcc's.
@@ -45,7 +45,8 @@ bool is_only_nvccs(const nvcc::Match& match) {
 void reject_missing_value(const std::string& last_word) {
   if (nvcc::match(Strings{last_word})) return;
   const auto with_a_value = nvcc::match(Strings{last_word, ""});
-  if (with_a_value && !with_a_value->is_shared) throw Error(fmt::format("{} needs a value", last_word));
+  if (with_a_value && !with_a_value->is_accepted_by_gcc)
+    throw Error(fmt::format("{} needs a value", last_word));
 }
 
 // Returns how many words are taken up by the input, our option or gcc's option at the start of `words`.
@@ -64,7 +65,7 @@ void reject_on_mixed_line(const nvcc::Match& match) {
                 {"run this line with gpu-nvcc, which takes all of nvcc's options"});
   }
   // Either meaning, in place of the other, would give a broken program and no message.
-  if (match.option->use == Use::entries && match.is_shared) {
+  if (match.option->use == Use::entries && match.is_accepted_by_gcc) {
     throw Error("-e names kernels to nvcc and the entry point to gcc, and this line has options of both",
                 {"write --entries for the one, or -Wl,-e,NAME for the other"});
   }
@@ -161,7 +162,7 @@ Strings values_for_host(const nvcc::Match& match) {
 // name, such as -Wreorder or -Werror=reorder, which is wanted of both compilers.
 bool reaches_host_as_typed(const nvcc::Match& match) {
   const nvcc::Option& option = *match.option;
-  if (!match.is_shared || match.words.size() != 1) return false;
+  if (!match.is_accepted_by_gcc || match.words.size() != 1) return false;
   if (!is_one_of(option.use, {Use::compile, Use::warnings_as_errors})) return false;
   return option.for_host.empty() ||
          is_one_of(match.value, {"reorder", "conversion", "deprecated-declarations"});
@@ -184,10 +185,11 @@ bool has_nvccs_value(const nvcc::Match& match) {
   // Apple's compilers have an -arch too.
   if (name == "-arch") return starts_with_any(value, {"sm_", "compute_", "lto_", "native", "all"});
   if (name == "-O" || name == "-t") return parse_number(value).has_value();
-  if (name == "-sanitize") return !match.is_shared || value.ends_with("check");
+  if (name == "-sanitize") return !match.is_accepted_by_gcc || value.ends_with("check");
   if (name == "-m") return value == "64";
-  if (name == "-x") return !match.is_shared || is_one_of(value, {"c", "c++", "cu"});
-  if (name == "-Werror") return !match.is_shared || is_warning_of_nvcc(value.substr(0, value.find(',')));
+  if (name == "-x") return !match.is_accepted_by_gcc || is_one_of(value, {"c", "c++", "cu"});
+  if (name == "-Werror")
+    return !match.is_accepted_by_gcc || is_warning_of_nvcc(value.substr(0, value.find(',')));
   return true;
 }
 

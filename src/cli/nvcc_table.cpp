@@ -260,7 +260,7 @@ Match make_match(const Option& option, std::string text, std::span<const std::st
   return {.option = &option,
           .value = std::move(text),
           .words = {words.begin(), words.end()},
-          .is_shared = is_one_of(option.gcc_accepts, {both, name_used})};
+          .is_accepted_by_gcc = is_one_of(option.gcc_accepts, {both, name_used})};
 }
 
 // Matches a word such as -DNAME or -O2.

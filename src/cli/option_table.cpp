@@ -151,7 +151,7 @@ constexpr auto option_rows = std::to_array<OptionRow>({
     {ld, "sysroot", equals, sysroot},
     {ld, "rpath", equals, run_path},
     {ld, "R", either, run_path},
-    {ld, "rpath-link", equals, needed_folders},
+    {ld, "rpath-link", equals, rpath_link_folders},
     {ld, "soname", equals, soname},
     {ld, "E export-dynamic dynamic-list-data", flag, export_symbols},
     {ld, "dynamic-list export-dynamic-symbol export-dynamic-symbol-list", equals, export_symbols},

@@ -7,7 +7,6 @@
 #include "gpu_ld/cli/linker_words.hpp"
 #include "gpu_ld/cli/request.hpp"
 #include "gpu_ld/support/error.hpp"
-#include "gpu_ld/support/log.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -24,7 +23,7 @@ NvccLine read_as_gpu_nvcc(const Call& call, Request& request) {
 // Reads the line of any other name. It is read by gcc's grammar first, which finds our options and so the
 // host compiler. If the line proves to have nvcc's options, it is read again by nvcc's grammar.
 NvccLine read_as_compiler(const Call& call, const IsGccOrClang& is_gcc_or_clang, Request& request) {
-  Expander expander(request.escaping);
+  ResponseFileExpander expander(request.escaping);
   const Strings words = expander.expand(call.arguments);
   request.escaping_matters = expander.escaping_matters();
 
@@ -102,12 +101,6 @@ void reject_misuse(const Request& request, const Call& call) {
   }
 }
 
-// `read_call` finds this out, but cannot log it, because --gpu-verbose has not been read by then.
-void log_unrecognised_link() {
-  log::enable_steps();
-  log::step("this link does not match what gcc shows for a link of nothing, so it runs unchanged");
-}
-
 }  // namespace
 
 Request parse(const Call& call, Escaping escaping, const IsGccOrClang& is_gcc_or_clang) {
@@ -120,7 +113,6 @@ Request parse(const Call& call, Escaping escaping, const IsGccOrClang& is_gcc_or
                                               : read_as_compiler(call, is_gcc_or_clang, request);
   const bool linker_had_our_options = take_options_from_linker(line.arguments);
   take_line(std::move(line), call, request);
-  if (call.is_unrecognised_link && request.options.verbose) log_unrecognised_link();
 
   rebuild_link_line(request);
   request.mode = mode_of(request, call.form);
@@ -137,7 +129,7 @@ Request parse(const Call& call, Escaping escaping, const IsGccOrClang& is_gcc_or
     request.wrapped.reset();
   }
   if (request.mode == Mode::compile && request.wrapped) {
-    request.explain_aside = std::exchange(request.options.explain, Explain::no);
+    request.explain_to_stderr = std::exchange(request.options.explain, Explain::no);
   }
   reject_misuse(request, call);
   return request;

@@ -99,7 +99,7 @@ bool Request::sanitizes_addresses() const {
   return is_on;
 }
 
-Effect Request::lto_wish() const {
+Effect Request::lto_choice() const {
   const Argument* last = last_of({Effect::lto, Effect::no_lto});
   return last != nullptr ? last->effect : Effect::none;
 }
@@ -117,7 +117,7 @@ Strings Request::host_arguments(const std::vector<Replacement>& replacements) co
 // are known to do otherwise: macros, and those that name a file to write.
 Strings possible_inputs(const Request& request) {
   Strings names;
-  for (const Argument& argument : with_preprocessor_options_opened(request.arguments)) {
+  for (const Argument& argument : with_preprocessor_options_unpacked(request.arguments)) {
     if (!argument.is_compiler_flag() && argument.effect != Effect::script) continue;
     if (!argument.words.front().starts_with("-D")) add_with_parts(names, argument.value);
   }

@@ -56,7 +56,7 @@ Strings split_response_file(std::string_view text, Escaping escaping) {
   return arguments;
 }
 
-Strings Expander::expand(const Strings& arguments) {
+Strings ResponseFileExpander::expand(const Strings& arguments) {
   Strings words;
   for (const std::string& argument : arguments) {
     std::optional<MappedFile> file;
@@ -70,7 +70,7 @@ Strings Expander::expand(const Strings& arguments) {
   return words;
 }
 
-Strings Expander::expand_file(const std::string& path, std::string_view text) {
+Strings ResponseFileExpander::expand_file(const std::string& path, std::string_view text) {
   const std::string real = real_path(path);
   if (is_one_of(real, enclosing_files_))
     throw Error(fmt::format("the response file {} includes itself", path));

@@ -235,7 +235,7 @@ RecoveredLine recover_line(const Command& wrapped) {
   if (!is_linker(wrapped) && !is_compiler_proper(wrapped)) return recovered;
   if (gcc_has_set_prefix_variable()) recovered.variables_without_gcc[prefix_variable] = "";
 
-  const Strings arguments = Expander().expand({wrapped.argv.begin() + 1, wrapped.argv.end()});
+  const Strings arguments = ResponseFileExpander().expand({wrapped.argv.begin() + 1, wrapped.argv.end()});
   if (is_linker(wrapped)) {
     recover_link(arguments, recovered);
   } else {

@@ -16,7 +16,7 @@ enum class LtoCode {
 LtoCode lto_code_for(const Request& request, NvccOutput output) {
   if (request.nvcc_options && request.nvcc_options->device_lto) return LtoCode::instead_of_machine_code;
   const bool can_add_it = output == NvccOutput::module && !request.device_link_flags.has_debug_info;
-  if (can_add_it && request.lto_wish() == Effect::lto) return LtoCode::beside_machine_code;
+  if (can_add_it && request.lto_choice() == Effect::lto) return LtoCode::beside_machine_code;
   return LtoCode::none;
 }
 

@@ -134,7 +134,8 @@ class SourcePlanner {
     append(nvcc_.argv, architecture_flags(options_.request, toolkit, output, context_.answers));
     for (const nvcc::Match& match : nvcc_options_for_compiling(options_.request)) {
       // gcc and nvcc share options such as -Wconversion. A toolkit that is too old for one does not get it.
-      if (match.is_shared && !has_option(toolkit, match.option->long_name, context_.answers)) continue;
+      if (match.is_accepted_by_gcc && !has_option(toolkit, match.option->long_name, context_.answers))
+        continue;
       append(nvcc_.argv, match.words);
     }
     append(nvcc_.argv, flags_.for_nvcc);

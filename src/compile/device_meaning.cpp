@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "gpu_ld/cli/languages.hpp"
 #include "gpu_ld/compile/nvcc_options.hpp"
 #include "gpu_ld/support/error.hpp"
 #include "gpu_ld/support/paths.hpp"
@@ -146,7 +147,7 @@ std::map<Setting, FlagInForce> flags_in_force(const Request& request, const std:
 
   // A .cu.c file gets the flags that a build tool has picked for C, and Python's and OCaml's always have
   // -fwrapv. To refuse that flag would stop all such builds.
-  if (source.ends_with(".cu.c")) in_force.erase(overflow);
+  if (is_cuda_named_as_c(source)) in_force.erase(overflow);
 
   // nvcc's own option for a setting wins over gcc's flag.
   const std::span<const nvcc::Match> nvcc_options = nvcc_options_for_compiling(request);

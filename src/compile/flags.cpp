@@ -45,7 +45,7 @@ void sort_flag_for_host(const Argument& argument, const Request& request, CudaFl
   } else if (argument.effect != Effect::lto) {
     // -flto goes to the device alone. On the host it would hide the module from every later tool.
     const bool is_fit = argument.is_compiler_flag() && !is_kept_from_nvccs_host(argument.words.front());
-    if (is_fit || argument.effect == Effect::side_file) append(flags.for_host, argument.words);
+    if (is_fit || argument.writes_side_file()) append(flags.for_host, argument.words);
   }
 }
 
@@ -53,7 +53,7 @@ void sort_flag_for_host(const Argument& argument, const Request& request, CudaFl
 
 Strings include_folders(const std::vector<Argument>& arguments) {
   Strings folders;
-  for (const Argument& argument : with_preprocessor_options_opened(arguments)) {
+  for (const Argument& argument : with_preprocessor_options_unpacked(arguments)) {
     if (argument.words.empty()) continue;
     if (starts_with_any(argument.words.front(), {"-I", "-iquote", "-isystem", "-idirafter"}))
       append_unique(folders, argument.value);
@@ -64,7 +64,7 @@ Strings include_folders(const std::vector<Argument>& arguments) {
 CudaFlags flags_for_cuda(const Request& request, const std::string& source) {
   CudaFlags flags;
   std::string standard;  // This is "17" for -std=gnu++17.
-  for (const Argument& argument : with_preprocessor_options_opened(request.arguments)) {
+  for (const Argument& argument : with_preprocessor_options_unpacked(request.arguments)) {
     read_dependency_flag(argument, flags.rule);
     if (argument.words.empty()) continue;
     if (argument.effect == Effect::standard && contains(argument.value, "++"))

@@ -113,7 +113,7 @@ void require_only_an_object(const Request& request, const std::string& source) {
   if (request.has(Effect::preprocess) || request.has(Effect::assemble) || request.has(Effect::check_syntax) ||
       only_lists_dependencies(request))
     throw Error(fmt::format("for Windows, {} can only be compiled to an object", source));
-  for (const Argument& argument : with_preprocessor_options_opened(request.arguments)) {
+  for (const Argument& argument : with_preprocessor_options_unpacked(request.arguments)) {
     if (is_one_of(argument.effect, {Effect::write_dependencies, Effect::write_user_dependencies})) {
       throw Error(fmt::format("{} cannot be used with {} for Windows", argument.words.front(), source),
                   {"leave it out for CUDA sources, and name their headers in the build's own rules"});

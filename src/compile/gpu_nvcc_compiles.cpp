@@ -115,8 +115,8 @@ CompilePlan plan_for_nvcc_alone(const Request& request, Answers& answers) {
     for (const Pragma& pragma : pragmas->in_force) plan.given.push_back(pragma.as_given());
   }
   append(nvcc.argv, request.gpu_nvcc_line->line);
-  plan.job.steps.push_back(
-      {.purpose = "nvcc does it all, as " + request.gpu_nvcc_line->why_left, .command = std::move(nvcc)});
+  plan.job.steps.push_back({.purpose = "nvcc does it all, as " + request.gpu_nvcc_line->why_left_to_nvcc,
+                            .command = std::move(nvcc)});
   return plan;
 }
 

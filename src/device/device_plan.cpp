@@ -69,7 +69,7 @@ std::vector<TargetModule> modules_that_decide_targets(const Modules& modules) {
     const cuda::Module& module = *selected->module;
     if (module.is_merge || module.is_device_runtime()) continue;
     deciding.push_back(
-        {.name = selected->name(), .code = &module.code, .is_outside_archive = selected->is_loose});
+        {.name = selected->name(), .code = &module.code, .is_outside_archive = selected->is_outside_archive});
   }
   if (deciding.empty())
     deciding.push_back({.name = modules.front()->name(), .code = &modules.front()->module->code});
@@ -224,7 +224,7 @@ class DevicePlanner {
   DeviceLink plan_link_of(const ModuleGroup& group, const std::string& folder) {
     Modules modules = group.modules;
     for (const SelectedModule& module : sharing_.modules) modules.push_back(&module);
-    if (std::ranges::any_of(modules, &SelectedModule::has_only_lto)) plan_.hides_needs = true;
+    if (std::ranges::any_of(modules, &SelectedModule::has_only_lto)) plan_.has_module_with_only_lto = true;
 
     const Targets targets = targets_for(modules, group.replaced);
     add_targets(targets);

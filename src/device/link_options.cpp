@@ -86,7 +86,7 @@ void inherit_options(const Strings& inherited, std::set<const nvcc::Option*>& al
 
 LinkOptions choose_link_options(const Request& request, std::span<const Object* const> replaced) {
   LinkOptions options{.compresses = request.options.compress,
-                      .declines_lto = request.lto_wish() == Effect::no_lto};
+                      .declines_lto = request.lto_choice() == Effect::no_lto};
   // nvcc does no LTO unless it is asked to, on this line or in the step that made a replaced link.
   if (request.rules.does_lto_only_if_asked)
     options.declines_lto = !request.nvcc_options->device_lto && replaced.empty();
@@ -99,7 +99,7 @@ LinkOptions choose_link_options(const Request& request, std::span<const Object* 
   for (const Object* link : replaced) {
     const Strings inherited = options_of_existing_link(*link);
     if (has_compressed_image(*link)) options.compresses = true;
-    if (is_one_of(word_for_no_lto, inherited) && request.lto_wish() != Effect::lto)
+    if (is_one_of(word_for_no_lto, inherited) && request.lto_choice() != Effect::lto)
       options.declines_lto = true;
     inherit_options(inherited, already_given, words);
   }

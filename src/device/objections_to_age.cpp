@@ -126,9 +126,9 @@ device_code::Names kernels_wanted_by_host(const JudgedLink& link) {
 std::optional<Objection> objection_to_missing_kernels(const JudgedLink& link) {
   if (link.cubins().empty()) return std::nullopt;
   const device_code::Names wanted = kernels_wanted_by_host(link);
-  const std::vector<Gap> gaps =
-      reading(link.object.origin.name(), [&] { return find_gaps(link.object.cuda.images, wanted); });
-  for (const Gap& gap : gaps) {
+  const std::vector<MissingKernel> gaps = reading(
+      link.object.origin.name(), [&] { return find_missing_kernels(link.object.cuda.images, wanted); });
+  for (const MissingKernel& gap : gaps) {
     if (wanted.contains(gap.kernel))
       return Objection{fmt::format("it lacks the kernel {}", device_code::readable_name(gap.kernel))};
   }

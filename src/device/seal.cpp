@@ -3,7 +3,7 @@
 #include <array>
 
 #include "gpu_ld/libraries/library.hpp"
-#include "gpu_ld/select/twins.hpp"
+#include "gpu_ld/select/near_matches.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -58,7 +58,8 @@ void seal_modules(SymbolsToSeal& symbols, const Inputs& inputs, const Selection&
     }
     // A device function has a host symbol that nothing calls. Two sealed objects may each have their own.
     for (const std::string& name : names) {
-      if (kind_of(*module.object, name) == Twin::Kind::device_function) symbols.made_weak.push_back(name);
+      if (kind_of_function(*module.object, name) == NearMatch::Kind::device_function)
+        symbols.made_weak.push_back(name);
     }
   }
 }

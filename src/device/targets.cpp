@@ -174,7 +174,7 @@ class TargetChooser {
   }
 
   bool is_dropped(Architecture architecture) const {
-    return std::ranges::find(targets_.dropped, architecture, &Dropped::architecture) !=
+    return std::ranges::find(targets_.dropped, architecture, &DroppedArchitecture::architecture) !=
            targets_.dropped.end();
   }
 

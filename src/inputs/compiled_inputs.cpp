@@ -33,7 +33,7 @@ bool involves_cuda(const Inputs& inputs) {
 
 }  // namespace
 
-InputReader InputReader::with_opaque_ones(Depth depth) && {
+InputReader InputReader::with_help_of_host_tools(Depth depth) && {
   may_ask_host_ = true;
   if (depth == Depth::everything || request().options.extern_c) symbols_matter_ = true;
   make_objects_readable();

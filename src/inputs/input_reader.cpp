@@ -47,14 +47,14 @@ InputReader InputReader::with_default_folders() && {
 void InputReader::add_items() {
   inputs_.sequence.clear();
   inputs_.script_symbols.clear();
-  inputs_.opaque_scripts.clear();
+  inputs_.unparsed_scripts.clear();
   lazy_group_ = nullptr;
   scripts_read_ = 0;
   for (const LinkItem& item : request().link.items) add_item(item);
 }
 
 bool InputReader::is_all_read() const {
-  if (!inputs_.opaque_scripts.empty()) return false;
+  if (!inputs_.unparsed_scripts.empty()) return false;
   for (const Input& input : inputs_.sequence) {
     if (input.is_missing()) {
       if (!search_.is_surely_of_libc(input.name)) return false;
@@ -135,7 +135,7 @@ void InputReader::add_library(const std::string& name, const InputState& state,
          .state = state,
          .words = words,
          .toolkit_library = toolkit_library_name(without_colon).value_or(""),
-         .unplaced = name});
+         .name_not_in_user_folders = name});
     return;
   }
 
@@ -145,7 +145,7 @@ void InputReader::add_library(const std::string& name, const InputState& state,
   Input& library = inputs_.sequence.back();
   const bool may_be_in_toolkit =
       !library.toolkit_library.empty() || request().rules.seeks_any_library_in_toolkit;
-  if (may_be_in_toolkit && !search_.is_in_users_folder(*path)) library.unplaced = name;
+  if (may_be_in_toolkit && !search_.is_in_users_folder(*path)) library.name_not_in_user_folders = name;
 }
 
 void InputReader::add_file(const std::string& path, const InputState& state, std::optional<WordRange> words) {
@@ -181,7 +181,7 @@ void InputReader::add_script(const std::string& path, Bytes text, const InputSta
   const linker_script::Script script = linker_script::parse(text);
   if (!script.is_understood) {
     has_input_only_linker_reads_ = true;
-    inputs_.opaque_scripts.push_back(path);
+    inputs_.unparsed_scripts.push_back(path);
   }
   for (const linker_script::Directive& directive : script.directives) {
     using enum linker_script::Directive::Kind;

@@ -30,7 +30,7 @@ bool lists_all_its_calls(const Taken& taken) {
 std::size_t position_of_last_libm(const Inputs& inputs) {
   std::size_t last = 0;
   for (std::size_t position = 0; position < inputs.sequence.size(); ++position) {
-    if (inputs.sequence[position].unplaced == "m") last = position;
+    if (inputs.sequence[position].name_not_in_user_folders == "m") last = position;
   }
   return last;
 }

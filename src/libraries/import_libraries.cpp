@@ -79,7 +79,7 @@ Error wrong_word_size(const Inputs& inputs, const Input& library, const Object& 
 
 // Throws if 32-bit code calls a function as cdecl (_cuInit) that the library has as stdcall (_cuInit@4). GNU
 // ld would bind the two with a mere warning, and each call would then pop its arguments twice.
-void check_calling_convention(const Inputs& inputs, const Input& library, const Need& need) {
+void check_calling_convention(const Inputs& inputs, const Input& library, const ToolkitNeed& need) {
   // A need without a family asks for a library, and not for a symbol.
   if (need.family == nullptr) return;
   if (library.defines(need.symbol) || is_stdcall(inputs.name_of(need.symbol))) return;
@@ -147,7 +147,7 @@ void check_windows_link(const ResolvedInputs& resolved) {
 
 std::optional<std::string> locate_import_library(const InputReader& reader,
                                                  const std::optional<Toolkit>& toolkit,
-                                                 const std::string& library, const Need& need) {
+                                                 const std::string& library, const ToolkitNeed& need) {
   const Inputs& inputs = reader.inputs();
   require_host_can_link(reader, *need.user);
   const Strings found = import_library_candidates(inputs, toolkit, library);

@@ -145,7 +145,7 @@ std::vector<Library> language_runtimes(const ResolvedInputs& resolved) {
   return libraries;
 }
 
-bool needs_compilers_runtime(const ResolvedInputs& resolved) {
+bool needs_compiler_runtime(const ResolvedInputs& resolved) {
   const bool expects_cxx_library = resolved.inputs.request().rules.expects_cxx_library;
   for (SymbolId symbol = 0; symbol < resolved.resolution.states.size(); ++symbol) {
     if (!resolved.resolution[symbol].has_static_user()) continue;

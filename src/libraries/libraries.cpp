@@ -27,8 +27,8 @@ class LinuxChooser {
 
   Libraries choose() && {
     if (request_.is_final()) {
-      needs_ = find_needs(resolved_);
-      if (!is_cuda_link()) result_.concern = std::max(result_.concern, classify_link());
+      needs_ = find_toolkit_needs(resolved_);
+      if (!is_cuda_link()) result_.cuda_use = std::max(result_.cuda_use, classify_link());
       if (is_cuda_link()) add_what_is_missing();
     } else if (request_.options.seal) {
       supply_named_libraries();
@@ -38,22 +38,22 @@ class LinuxChooser {
   }
 
  private:
-  bool is_cuda_link() const { return result_.concern == Concern::cuda; }
+  bool is_cuda_link() const { return result_.cuda_use == CudaUse::cuda; }
   bool has_demands() const { return !result_.demands.empty(); }
 
   // ---- Whether it is a CUDA link ----
 
   // A name that merely looks like the toolkit's does not make a CUDA link. One that the toolkit defines does.
-  Concern classify_link() {
+  CudaUse classify_link() {
     const bool shares_device_code = !library_needs_.with_code.empty() || !library_needs_.joined.empty();
-    if (shares_device_code || is_plainly_cuda(resolved_)) return Concern::cuda;
-    if (toolkit_meets_a_need() || !driver_stubs().empty()) return Concern::cuda;
-    if (!needs_.empty() || lacks_toolkit_library(inputs_)) return Concern::possible;
-    return Concern::none;
+    if (shares_device_code || is_plainly_cuda(resolved_)) return CudaUse::cuda;
+    if (toolkit_meets_a_need() || !driver_stubs().empty()) return CudaUse::cuda;
+    if (!needs_.empty() || lacks_toolkit_library(inputs_)) return CudaUse::possible;
+    return CudaUse::none;
   }
 
   bool toolkit_meets_a_need() {
-    for (Need need : needs_) {
+    for (ToolkitNeed need : needs_) {
       // The runtime is static by default, so that is the form to look into.
       need.prefers_static = request_.is_static() || need.family->is_runtime();
       if (library_for(need, need.family->names())) return true;
@@ -63,14 +63,14 @@ class LinuxChooser {
 
   // ---- Finding a library ----
 
-  LibraryForm form_for(const Need& need) const {
+  LibraryForm form_for(const ToolkitNeed& need) const {
     if (request_.is_static()) return LibraryForm::static_only;
     return need.prefers_static ? LibraryForm::static_first : LibraryForm::shared_first;
   }
 
   // Returns the file of `library`. The one that the line names comes first, then one beside the static
   // library that has the need, and then the toolkit's.
-  std::optional<std::string> locate(const std::string& library, const Need& need) {
+  std::optional<std::string> locate(const std::string& library, const ToolkitNeed& need) {
     if (const Input* input = named_library(inputs_, library)) return input->name;
     if (auto sibling = locate_sibling(inputs_, need.user, library)) return sibling;
     const LibraryForm form = form_for(need);
@@ -80,7 +80,7 @@ class LinuxChooser {
   }
 
   // Returns the first of the `candidates` that defines the needed symbol.
-  std::optional<Library> library_for(const Need& need, const Strings& candidates) {
+  std::optional<Library> library_for(const ToolkitNeed& need, const Strings& candidates) {
     for (const std::string& name : candidates) {
       const auto path = locate(name, need);
       if (!path) continue;
@@ -118,7 +118,7 @@ class LinuxChooser {
   }
 
   // Does nothing if this round has a demand already, since that library may define this symbol too.
-  void try_to_meet(const Need& need, const Strings& candidates) {
+  void try_to_meet(const ToolkitNeed& need, const Strings& candidates) {
     if (has_demands()) return;
     // A symbol gets one library at most. If it is still undefined after that, the rounds must end anyway.
     const auto was_added_for_it = [&](const Library& library) { return library.for_symbol == need.symbol; };
@@ -136,7 +136,7 @@ class LinuxChooser {
     // cudart is left to `decide_runtime`. But if that has kept a runtime which the line names too early, the
     // same file is added again here.
     const bool may_repeat_runtime = result_.is_runtime_decided && named_library(inputs_, "cudart") != nullptr;
-    for (const Need& need : needs_) {
+    for (const ToolkitNeed& need : needs_) {
       if (may_repeat_runtime || !need.family->is_runtime()) try_to_meet(need, need.family->names());
     }
 
@@ -208,7 +208,7 @@ class LinuxChooser {
   // Returns a shared input that needs the shared runtime. It either calls the runtime without naming it, or
   // names this toolkit's libcudart.so.
   const Object* user_of_shared_runtime(const Toolkit& toolkit) const {
-    for (const Need& need : needs_) {
+    for (const ToolkitNeed& need : needs_) {
       if (need.family->is_runtime() && need.is_of_shared_library()) return need.user;
     }
     const std::string name = fmt::format("libcudart.so.{}", toolkit.version.major);
@@ -268,9 +268,10 @@ class LinuxChooser {
 
   // Completes the list with the libraries that bring no needs for us to meet.
   void finish() {
-    if (first_with_cuda(resolution_) != nullptr || needs_compilers_runtime(resolved_))
-      result_.concern = Concern::cuda;
-    if (result_.concern == Concern::none && may_fail_for_cuda(resolved_)) result_.concern = Concern::possible;
+    if (first_with_cuda(resolution_) != nullptr || needs_compiler_runtime(resolved_))
+      result_.cuda_use = CudaUse::cuda;
+    if (result_.cuda_use == CudaUse::none && may_fail_for_cuda(resolved_))
+      result_.cuda_use = CudaUse::possible;
     if (!is_cuda_link() || !request_.is_final()) return;
 
     list_named_libraries();
@@ -317,7 +318,7 @@ class LinuxChooser {
   const ToolkitChoice& choice_;
   const LibraryNeeds& library_needs_;
   Libraries result_;
-  std::vector<Need> needs_;
+  std::vector<ToolkitNeed> needs_;
   // This remembers the answers of `locate_library`, since many symbols ask for the same library.
   std::map<std::pair<std::string, LibraryForm>, std::optional<std::string>> located_;
 };

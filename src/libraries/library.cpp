@@ -7,7 +7,7 @@ namespace {
 
 // A shared library usually names the libraries that it needs, and the loader brings them in. We meet its need
 // only if it does not, and only in a program, since no later link could.
-bool is_left_to_loader(const Inputs& inputs, const Need& need) {
+bool is_left_to_loader(const Inputs& inputs, const ToolkitNeed& need) {
   if (!need.is_of_shared_library()) return false;
   if (inputs.request().link.output_kind != OutputKind::program) return true;
   const auto is_of_family = [&](std::string_view file) {
@@ -25,10 +25,10 @@ bool may_call_for_library(const Inputs& inputs, const Resolution::State& state) 
 
 // If an object calls a function that works only in the static form of its library, such as
 // cufftXtSetCallback, then all the needs of that family get the static form.
-void prefer_static_where_required(const Inputs& inputs, std::vector<Need>& needs) {
-  for (const Need& need : needs) {
+void prefer_static_where_required(const Inputs& inputs, std::vector<ToolkitNeed>& needs) {
+  for (const ToolkitNeed& need : needs) {
     if (!works_only_when_static(inputs.name_of(need.symbol)) || need.is_of_shared_library()) continue;
-    for (Need& other : needs) {
+    for (ToolkitNeed& other : needs) {
       if (other.family == need.family) other.prefers_static = true;
     }
   }
@@ -56,26 +56,26 @@ bool lacks_any_library(const ResolvedInputs& resolved) {
 
 }  // namespace
 
-std::vector<Need> find_needs(const ResolvedInputs& resolved) {
+std::vector<ToolkitNeed> find_toolkit_needs(const ResolvedInputs& resolved) {
   const Inputs& inputs = resolved.inputs;
-  std::vector<Need> needs;
+  std::vector<ToolkitNeed> needs;
   for (SymbolId symbol = 0; symbol < resolved.resolution.states.size(); ++symbol) {
     const Resolution::State& state = resolved.resolution.states[symbol];
     if (!may_call_for_library(inputs, state)) continue;
     const Family* family = family_of_symbol(coff::undecorated(inputs.name_of(symbol), inputs.machine));
     if (family == nullptr) continue;
     const bool is_of_static_library = static_toolkit_library_of(state.user).has_value();
-    const Need need{.symbol = symbol,
-                    .family = family,
-                    .user = state.user,
-                    .prefers_static = inputs.request().is_static() || is_of_static_library};
+    const ToolkitNeed need{.symbol = symbol,
+                           .family = family,
+                           .user = state.user,
+                           .prefers_static = inputs.request().is_static() || is_of_static_library};
     if (!is_left_to_loader(inputs, need)) needs.push_back(need);
   }
   prefer_static_where_required(inputs, needs);
   return needs;
 }
 
-std::optional<Library> library_that_serves(const ResolvedInputs& resolved, const Need& need,
+std::optional<Library> library_that_serves(const ResolvedInputs& resolved, const ToolkitNeed& need,
                                            const std::string& name, const std::string& path) {
   const Input file = resolved.inputs.open(path);
   if (!file.defines(need.symbol)) return std::nullopt;

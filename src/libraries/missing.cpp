@@ -1,7 +1,7 @@
 #include "gpu_ld/libraries/missing.hpp"
 
 #include "gpu_ld/libraries/language_runtimes.hpp"
-#include "gpu_ld/select/twins.hpp"
+#include "gpu_ld/select/near_matches.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -110,7 +110,7 @@ std::optional<Message> explain_missing_symbol(const ResolvedInputs& resolved,
 
 Message explain_missing_library(const ResolvedInputs& resolved, const std::optional<Toolkit>& toolkit,
                                 const Libraries& libraries, const Input& input) {
-  if (libraries.concern != Concern::cuda && find_needs(resolved).empty()) {
+  if (libraries.cuda_use != CudaUse::cuda && find_toolkit_needs(resolved).empty()) {
     return {fmt::format("-l{} was not found, and nothing in this link seems to use it", input.name),
             {"leave it out: gpu-ld adds the CUDA libraries that a link needs"}};
   }
@@ -129,7 +129,7 @@ Message explain_missing_library(const ResolvedInputs& resolved, const std::optio
 }
 
 bool may_fail_for_cuda(const ResolvedInputs& resolved) {
-  if (names_users_cuda_library(resolved.inputs) || has_cuda_twin(resolved)) return true;
+  if (names_users_cuda_library(resolved.inputs) || has_near_match_in_cuda_code(resolved)) return true;
   // Looking into archives is slow, so it comes last.
   return misses_users_cxx_name(resolved) && has_archive_with_cuda(resolved.inputs);
 }

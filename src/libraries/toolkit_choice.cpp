@@ -116,7 +116,7 @@ bool wants_toolkit(const ResolvedInputs& resolved) {
   // A link from Linux for Windows gets its libraries elsewhere, and wants this toolkit only for its tools.
   if (inputs.system->needs_second_toolkit)
     return request.has_device_link() && first_with_modules(resolved.resolution) != nullptr;
-  if (request.is_final()) return is_plainly_cuda(resolved) || !find_needs(resolved).empty();
+  if (request.is_final()) return is_plainly_cuda(resolved) || !find_toolkit_needs(resolved).empty();
 
   // The output is an object, which gets no library that the line does not name.
   if (!request.has_device_link()) return false;

@@ -34,7 +34,7 @@ Strings file_names_for_option(const std::string& name, const Input& input) {
 
 // Looks in the toolkit for an -l option that none of the user's own folders serves.
 std::optional<std::string> find_in_toolkit(const Toolkit& toolkit, const Input& input) {
-  const std::string& name = input.unplaced;
+  const std::string& name = input.name_not_in_user_folders;
   // The search would read a `*` in the name as a pattern.
   if (name.empty() || is_c_runtime_library(name) || contains(name, "*")) return std::nullopt;
   for (const std::string& file : file_names_for_option(name, input)) {
@@ -88,13 +88,6 @@ std::optional<std::string> locate_library(const InputReader& reader, const std::
   return std::nullopt;
 }
 
-std::optional<std::string> locate_library(const InputReader& reader, const std::optional<Toolkit>& toolkit,
-                                          const std::string& library, bool prefers_static, bool is_strict) {
-  const LibraryForm only = prefers_static ? LibraryForm::static_only : LibraryForm::shared_only;
-  const LibraryForm first = prefers_static ? LibraryForm::static_first : LibraryForm::shared_first;
-  return locate_library(reader, toolkit, library, is_strict ? only : first);
-}
-
 std::optional<std::string> locate_sibling(const Inputs& inputs, const Object* user,
                                           const std::string& library) {
   if (!static_toolkit_library_of(user)) return std::nullopt;
@@ -112,7 +105,7 @@ std::optional<Library> supply_from_toolkit(const InputReader& reader, const Tool
   if (!path) return std::nullopt;
   if (!input.is_missing() && !takes_the_place_of(reader, toolkit, *path, input)) return std::nullopt;
 
-  Library library{.name = input.unplaced,
+  Library library{.name = input.name_not_in_user_folders,
                   .path = *path,
                   .reason = "named on the command line, and found in the toolkit",
                   .is_shared = reader.inputs().open(*path).archive == nullptr,

@@ -23,10 +23,11 @@ class WindowsChooser {
     check_windows_link(resolved_);
     if (!inputs_.request().is_final()) return std::move(result_);
 
-    const std::vector<Need> needs = needs_with_those_of_stub();
-    if (result_.concern != Concern::cuda) result_.concern = std::max(result_.concern, classify_link(needs));
-    if (result_.concern == Concern::cuda) {
-      for (const Need& need : needs) add_library_for(need);
+    const std::vector<ToolkitNeed> needs = needs_with_those_of_stub();
+    if (result_.cuda_use != CudaUse::cuda)
+      result_.cuda_use = std::max(result_.cuda_use, classify_link(needs));
+    if (result_.cuda_use == CudaUse::cuda) {
+      for (const ToolkitNeed& need : needs) add_library_for(need);
       add_device_runtime();
     }
     if (result_.demands.empty()) finish();
@@ -36,8 +37,8 @@ class WindowsChooser {
  private:
   // The stub is not among the inputs, but it calls the runtime. So the link needs the runtime even if no
   // object calls it, as when a module has no kernel.
-  std::vector<Need> needs_with_those_of_stub() const {
-    std::vector<Need> needs = find_needs(resolved_);
+  std::vector<ToolkitNeed> needs_with_those_of_stub() const {
+    std::vector<ToolkitNeed> needs = find_toolkit_needs(resolved_);
     const SymbolId symbol = inputs_.symbol("__cudaRegisterFatBinary");
     const Object* definer = resolved_.resolution[symbol].definer;
     const bool is_left_to_toolkit = definer == nullptr || static_toolkit_library_of(definer).has_value();
@@ -47,19 +48,19 @@ class WindowsChooser {
                        .user = object_with_modules_});
     }
     if (inputs_.request().options.cudart == Cudart::none)
-      std::erase_if(needs, [](const Need& need) { return need.family->is_runtime(); });
+      std::erase_if(needs, [](const ToolkitNeed& need) { return need.family->is_runtime(); });
     return needs;
   }
 
   // A name that merely looks like the toolkit's does not make a CUDA link. One that the toolkit defines does.
-  Concern classify_link(const std::vector<Need>& needs) const {
-    const auto is_in_toolkit = [&](const Need& need) { return import_library_for(need).has_value(); };
-    if (is_plainly_cuda(resolved_) || std::ranges::any_of(needs, is_in_toolkit)) return Concern::cuda;
-    return needs.empty() ? Concern::none : Concern::possible;
+  CudaUse classify_link(const std::vector<ToolkitNeed>& needs) const {
+    const auto is_in_toolkit = [&](const ToolkitNeed& need) { return import_library_for(need).has_value(); };
+    if (is_plainly_cuda(resolved_) || std::ranges::any_of(needs, is_in_toolkit)) return CudaUse::cuda;
+    return needs.empty() ? CudaUse::none : CudaUse::possible;
   }
 
   // Returns the first library of the need's family that defines the symbol.
-  std::optional<Library> import_library_for(const Need& need) const {
+  std::optional<Library> import_library_for(const ToolkitNeed& need) const {
     const Family& family = *need.family;
     const Strings names = family.on_windows.empty() ? family.names() : split(family.on_windows, " ");
     for (const std::string& name : names) {
@@ -71,7 +72,7 @@ class WindowsChooser {
   }
 
   // Each library is listed once. If any need calls for its DLL, that takes the place of the import library.
-  void add_library_for(const Need& need) {
+  void add_library_for(const ToolkitNeed& need) {
     const auto was_added_for_it = [&](const Library& library) { return library.for_symbol == need.symbol; };
     if (std::ranges::any_of(result_.chosen, was_added_for_it)) return;
     const std::optional<Library> import_library = import_library_for(need);

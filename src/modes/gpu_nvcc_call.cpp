@@ -14,7 +14,7 @@ Ending leave_to_nvcc(const Request& request, Workspace& workspace, Answers& answ
     print(explain(request, plan), request.options.explain);
     return 0;
   }
-  if (request.wants_plan_aside() && request.has_sources()) tell_aside(explain(request, plan), request);
+  if (request.explains_and_runs() && request.has_sources()) tell_aside(explain(request, plan), request);
   const Command& nvcc = plan.job.steps.front().command;
   if (preprocesses_for_cache(request)) return preprocess_for_cache(request, nvcc, workspace, answers);
   return nvcc;
@@ -28,7 +28,7 @@ std::optional<Ending> begin_as_gpu_nvcc(const Call& call, Request& request, Work
   const std::string name =
       nvcc_behind_overlay(call.called_as, request.options, answers).value_or(request.program);
   request.underlying_nvcc = find_real_nvcc(name, request.options, answers);
-  const bool is_for_nvcc = !request.gpu_nvcc_line->why_left.empty() || line_is_final();
+  const bool is_for_nvcc = !request.gpu_nvcc_line->why_left_to_nvcc.empty() || line_is_final();
   if (is_for_nvcc) return leave_to_nvcc(request, workspace, answers);
   return std::nullopt;
 }

@@ -19,7 +19,7 @@ void refuse_to_overwrite_an_input(const Inputs& inputs, const std::string& outpu
 // line or from an archive.
 bool line_offers_more_device_code(const Link& link, const DevicePlan& device) {
   const auto has_modules = [](const Archive* archive) { return !archive->modules().empty(); };
-  return link.sharing.has_lenders || !device.existing_links.empty() ||
+  return link.sharing.has_libraries_with_code || !device.existing_links.empty() ||
          std::ranges::any_of(link.inputs().archives(), has_modules);
 }
 
@@ -47,7 +47,7 @@ Plan begin_plan(const Link& link, HostLine host_line) {
 void add_device_code(Plan& plan, const Link& link) {
   plan.device = plan_device_code(link.reader, link.selection, link.choice, link.libraries, link.sharing);
   append(plan.warnings, plan.device.warnings);
-  if (plan.device.hides_needs) plan.may_change = line_offers_more_device_code(link, plan.device);
+  if (plan.device.has_module_with_only_lto) plan.may_change = line_offers_more_device_code(link, plan.device);
 }
 
 void enforce_warnings(const Plan& plan, const Link& link) {

@@ -71,7 +71,7 @@ Strings cuda_within_reach(const Link& link) {
   // script that we could not read counts too, since it may name any file.
   const bool is_library = request.makes_shared_library();
   Strings files;
-  if (is_library) files = link.inputs().opaque_scripts;
+  if (is_library) files = link.inputs().unparsed_scripts;
   for (const Archive* archive : link.inputs().archives()) {
     const bool has_modules = !archive->modules().empty();
     if (has_modules || (is_library && archive->involvement() == Archive::Involvement::holds_cuda))
@@ -86,14 +86,16 @@ Expectations expectations_of(const Link& link, const DevicePlan& device,
   Expectations expected;
   expected.may_await_device_link = request.skips_device_link() && request.makes_shared_library();
   expected.may_export_dropped_kernels = device.drops_exported_kernels;
-  if (link.libraries.concern != Concern::cuda)
+  if (link.libraries.cuda_use != CudaUse::cuda)
     expected.unforeseen_sources = listing(cuda_within_reach(link), 3);
   expected.if_not_offloaded = std::move(if_not_offloaded);
   if (request.is_final()) expected.libraries = users_libraries(link);
   expected.file_of_module = [&link](std::string_view id) { return name_of_module_owner(link, id); };
   expected.used_by_host = [&link] { return used_by_users_host_code(link); };
-  expected.is_named = [&link](const std::string& name) { return is_needed_by_users_code(link, name); };
-  expected.has_no_gaps = is_one_complete_link(link, device);
+  expected.is_needed_by_input = [&link](const std::string& name) {
+    return is_needed_by_users_code(link, name);
+  };
+  expected.is_known_to_have_every_kernel = is_one_complete_link(link, device);
   if (!request.options.cache.empty()) expected.answers = &link.context().answers;
   expected.key = key_of_all_code(link, device);
   return expected;

@@ -30,8 +30,8 @@ bool shows_cuda(const InputReader& reader) {
   if (std::ranges::any_of(reader.inputs().sequence, is_cuda_input)) return true;
   const Resolution resolution = resolve_symbols(reader, {});
   const ResolvedInputs resolved(reader, resolution);
-  return first_with_cuda(resolution) != nullptr || !find_needs(resolved).empty() ||
-         needs_compilers_runtime(resolved);
+  return first_with_cuda(resolution) != nullptr || !find_toolkit_needs(resolved).empty() ||
+         needs_compiler_runtime(resolved);
 }
 
 // Whether `name` looks like a symbol that we would find a library for, and no input defines it.

@@ -48,7 +48,7 @@ ToolkitChoice choose_toolkit_if_needed(const ResolvedInputs& resolved, const Sha
 }  // namespace
 
 Link settle_link(InputReader named, InputReader::Depth depth) {
-  InputReader reader = std::move(named).with_default_folders().with_opaque_ones(depth);
+  InputReader reader = std::move(named).with_default_folders().with_help_of_host_tools(depth);
   Demands demands;
   // This is the last resolution that served the host code alone. Members that are taken for device code
   // must not change its bindings.

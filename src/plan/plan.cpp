@@ -30,7 +30,7 @@ std::optional<DeviceCodeSize> size_of_device_code(const Link& link) {
 std::vector<Message> check_needs_of_library(const Link& link) {
   if (link.request().options.cudart == Cudart::none) return {};
   const Inputs& inputs = link.inputs();
-  for (const Need& need : find_needs(link.resolved())) {
+  for (const ToolkitNeed& need : find_toolkit_needs(link.resolved())) {
     const auto removal = removal_of(inputs.name_of(need.symbol));
     if (need.user == nullptr || !need.family->is_runtime() || !removal) continue;
     // A function that was renamed is known to be the runtime's only if the link has its new name.
@@ -152,7 +152,7 @@ HostLine host_line_without_cuda(const Link& link) {
   // A source that went to nvcc must be replaced by its object, even if that has no CUDA code.
   const auto is_replaced = [](const Object& object) { return object.is_replaced; };
   if (link.resolution().first_taken(is_replaced) != nullptr) return HostLine::edited;
-  if (link.libraries.concern == Concern::none && cuda_within_reach(link).empty()) return HostLine::as_typed;
+  if (link.libraries.cuda_use == CudaUse::none && cuda_within_reach(link).empty()) return HostLine::as_typed;
   return HostLine::as_typed_and_watched;
 }
 
@@ -174,7 +174,7 @@ Plan plan_without_cuda(const Link& link) {
 Plan make_plan(const Link& link) {
   const Product product = link.request().product;
   // The host compiler cannot do -dlink for us, so that is planned even if it has no CUDA code.
-  if (product != Product::device_link_object && link.libraries.concern != Concern::cuda)
+  if (product != Product::device_link_object && link.libraries.cuda_use != CudaUse::cuda)
     return plan_without_cuda(link);
   switch (product) {
     case Product::partial_object: return plan_partial_object(link);

@@ -76,7 +76,7 @@ Strings arguments_that_write_nothing(const Request& request, const std::vector<R
   for (const WordRange& words : request.link.written_files) replacements.push_back({words, {}});
   Request trial = request;
   for (Argument& argument : trial.arguments) {
-    if (is_one_of(argument.effect, {Effect::output, Effect::side_file, Effect::side_file_name})) {
+    if (argument.writes_side_file() || is_one_of(argument.effect, {Effect::output, Effect::side_file_name})) {
       argument.words.clear();
     }
   }
@@ -92,7 +92,7 @@ std::optional<Toolkit> Probes::find_toolkit(const ToolkitRequest& wanted) const 
 // Runs the host compiler on one source, with the line's compiler flags and `action`, such as -E.
 Finished Probes::run_on_source(const LinkerWord& source, const Strings& action) const {
   Strings arguments;
-  for (const Argument& argument : with_preprocessor_options_opened(request.arguments)) {
+  for (const Argument& argument : with_preprocessor_options_unpacked(request.arguments)) {
     if (argument.is_compiler_flag() && !argument.is_target_flag()) append(arguments, argument.words);
   }
   if (source.language == Language::fortran) {

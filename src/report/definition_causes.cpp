@@ -5,7 +5,7 @@
 
 #include "gpu_ld/report/cxx_names.hpp"
 #include "gpu_ld/report/host_failure.hpp"
-#include "gpu_ld/select/twins.hpp"
+#include "gpu_ld/select/near_matches.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -154,7 +154,7 @@ std::vector<Message> causes_in_duplicates(const HostFailure& failure) {
     // A kernel's launch stub is repeated with the kernel, and our cure would not do for `main`.
     const bool is_worth_telling = name != "main" && !contains(name, "__device_stub_");
     if (objects.size() < 2 || !is_worth_telling || !failure.mentions(name)) continue;
-    const bool is_kernel = kind_of(*objects.front(), name) == Twin::Kind::kernel;
+    const bool is_kernel = kind_of_function(*objects.front(), name) == NearMatch::Kind::kernel;
     Strings files;
     for (const Object* object : objects) files.push_back(object->origin.name());
     causes.push_back(

@@ -19,7 +19,7 @@ const char* name_of_product(const Request& request, const Plan& plan) {
 }
 
 std::string headline(const Link& link, const Plan& plan) {
-  const char* content = link.libraries.concern == Concern::cuda
+  const char* content = link.libraries.cuda_use == CudaUse::cuda
                             ? "that uses CUDA"
                             : "without CUDA, so the host compiler does it all";
   return fmt::format("{} is {} {}.\n", plan.output, name_of_product(link.request(), plan), content);
@@ -218,7 +218,7 @@ Explanation explain(const CompilePlan& compiles, const Link& link, const Plan& p
   Explanation explanation = explain(link.request(), compiles);
   explanation.link = &link;
   explanation.plan = &plan;
-  if (link.choice.toolkit && link.libraries.concern == Concern::cuda)
+  if (link.choice.toolkit && link.libraries.cuda_use == CudaUse::cuda)
     explanation.toolkit = &*link.choice.toolkit;
   explanation.left_out = find_left_out(link.resolved());
   add_replaced_device_links(explanation, plan);
@@ -251,7 +251,7 @@ std::string to_text(const Explanation& explanation) {
 void print(const Explanation& explanation, Explain form) { log::print(in_form(explanation, form)); }
 
 void tell_aside(const Explanation& explanation, const Request& request) {
-  if (request.explain_aside != Explain::no) log::relay(in_form(explanation, request.explain_aside));
+  if (request.explain_to_stderr != Explain::no) log::relay(in_form(explanation, request.explain_to_stderr));
   const std::string& file = request.options.explain_to;
   if (file.empty()) return;
   const std::string text = fmt::format("In {}:\n{}\n", real_path("."), to_text(explanation));

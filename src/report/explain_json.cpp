@@ -26,7 +26,7 @@ void add_shared_libraries(Json& json, const char* action, const std::vector<shar
 void add_link(Json& json, const Link& link, const Plan& plan) {
   json["output"] = plan.output;
   json["targets"] = names_of(plan.device.targets.chosen);
-  for (const Dropped& dropped : plan.device.targets.dropped) {
+  for (const DroppedArchitecture& dropped : plan.device.targets.dropped) {
     json["dropped"].push_back({{"architecture", dropped.architecture.name()}, {"reason", dropped.reason}});
   }
   for (const SelectedModule& module : link.selection.modules) {

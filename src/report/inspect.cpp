@@ -136,7 +136,7 @@ class Inspection {
       if (library.is_loaded) expected.libraries.push_back(all.back());
     }
     faults = check_output(self, expected);
-    append(faults, check_age(self, all));
+    append(faults, check_shared_code_is_current(self, all));
   }
 
   void describe_sharing(const elf::File& file) {
@@ -153,7 +153,8 @@ class Inspection {
   // that their host code launches, unless the linker has collected it as garbage.
   void describe_gaps() {
     // A gap without a target is a kernel that the image lacks altogether.
-    const auto pruned = static_cast<std::size_t>(std::ranges::count(find_gaps(cuda_), "", &Gap::target));
+    const auto pruned =
+        static_cast<std::size_t>(std::ranges::count(find_missing_kernels(cuda_), "", &MissingKernel::target));
     const auto has_only_lto = [](const cuda::Module& module) {
       return device_code::has_only_lto(module.code);
     };

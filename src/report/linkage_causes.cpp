@@ -1,7 +1,7 @@
 // One function under two symbols, because its caller and its definition disagree about the language. C and
 // Haskell call `run`, gfortran calls `run_`, and C++ without extern "C" defines `_Z3runv`.
 #include "gpu_ld/report/host_failure.hpp"
-#include "gpu_ld/select/twins.hpp"
+#include "gpu_ld/select/near_matches.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -9,14 +9,14 @@ namespace {
 // Returns a text such as "run() in a.o and run(int) in b.o".
 std::string list_definitions(const Inputs& inputs, const MissingName& missing) {
   Strings texts;
-  for (const Twin& each : missing.twins)
+  for (const NearMatch& each : missing.near_matches)
     texts.push_back(
         fmt::format("{} in {}", demangle(inputs.name_of(each.symbol)), each.definer->origin.name()));
   return listing(texts);
 }
 
 Message explain_fortran_caller(const Inputs& inputs, const MissingName& missing, const std::string& need) {
-  const std::string_view symbol = inputs.name_of(missing.twins.front().symbol);
+  const std::string_view symbol = inputs.name_of(missing.near_matches.front().symbol);
   const std::string defined = demangle(symbol);
   Message message{
       fmt::format("{}, which looks like gfortran's name for {}", need, list_definitions(inputs, missing)),
@@ -33,15 +33,15 @@ Message explain_c_caller(const Inputs& inputs, const MissingName& missing, const
     return fmt::format("{} by its C name, but there is only the C++ {} {}", need, kind,
                        list_definitions(inputs, missing));
   };
-  const Twin& first = missing.twins.front();
-  if (first.kind == Twin::Kind::kernel) {
+  const NearMatch& first = missing.near_matches.front();
+  if (first.kind == NearMatch::Kind::kernel) {
     return {
         text_for("kernel"),
         {"a kernel cannot be called like a function: write an extern \"C\" function that launches it, and "
          "call that",
          "to pass it to cudaLaunchKernel instead, declare the kernel itself extern \"C\""}};
   }
-  if (first.kind == Twin::Kind::device_function) {
+  if (first.kind == NearMatch::Kind::device_function) {
     return {
         text_for("device function"),
         {"a __device__ function runs only on the GPU; mark it __host__ __device__ and extern \"C\" to call "
@@ -52,7 +52,7 @@ Message explain_c_caller(const Inputs& inputs, const MissingName& missing, const
       {fmt::format(
           "write extern \"C\" before the definition of {}, so that C, Haskell and Fortran can find it",
           inputs.name_of(missing.symbol))}};
-  if (missing.twins.size() == 1 && first.definer->holds_cuda()) {
+  if (missing.near_matches.size() == 1 && first.definer->holds_cuda()) {
     message.notes.emplace_back("or link with --gpu-extern-c, which binds such names for you");
   }
   return message;
@@ -62,7 +62,7 @@ Message explain_c_caller(const Inputs& inputs, const MissingName& missing, const
 std::vector<Message> causes_in_plain_callers(HostFailure& failure) {
   const Inputs& inputs = failure.link.inputs();
   std::vector<Message> causes;
-  for (const MissingName& missing : find_twins(failure.link.resolved())) {
+  for (const MissingName& missing : find_near_matches(failure.link.resolved())) {
     if (!failure.awaits_cause(missing.symbol)) continue;
     const std::string need = failure.link.resolution().why_needed(missing.symbol, inputs.symbols());
     causes.push_back(missing.is_fortran_spelling ? explain_fortran_caller(inputs, missing, need)

@@ -134,8 +134,7 @@ Message explain_unfound_library(const Link& link, const Object& user, const std:
   const std::string library = toolkit_library_name(soname).value_or("");
   const std::string need =
       fmt::format("{} needs {}, which the linker did not find", user.origin.name(), soname);
-  const auto ours =
-      locate_library(link.reader, link.choice.toolkit, library, /*prefers_static=*/false, /*is_strict=*/true);
+  const auto ours = locate_library(link.reader, link.choice.toolkit, library, LibraryForm::shared_only);
   const Object* file = ours ? link.inputs().open(*ours).object : nullptr;
   std::vector<std::string_view> sonames;
   if (file != nullptr && file->is_shared()) sonames = elf::File(file->bytes).dynamic_strings(DT_SONAME);
@@ -234,8 +233,7 @@ std::vector<Message> causes_in_needs_of(HostFailure& failure, const Object& user
 // Returns the file that the line names for a toolkit library, or else the one that we would add.
 std::optional<std::string> path_of_toolkit_library(const Link& link, const std::string& library) {
   if (const Input* named = named_library(link.inputs(), library)) return named->name;
-  return locate_library(link.reader, link.choice.toolkit, library, /*prefers_static=*/false,
-                        /*is_strict=*/false);
+  return locate_library(link.reader, link.choice.toolkit, library, LibraryForm::shared_first);
 }
 
 }  // namespace

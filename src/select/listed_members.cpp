@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "gpu_ld/select/host_meaning.hpp"
-#include "gpu_ld/select/twins.hpp"
+#include "gpu_ld/select/near_matches.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -15,7 +15,7 @@ bool would_replace_a_host_function(const ResolvedInputs& resolved, const Object&
   const std::vector<SymbolId> rebinding =
       rebinding_definitions_of(resolved.reader, resolved.resolution, member, position);
   return std::ranges::any_of(rebinding, [&](SymbolId symbol) {
-    return kind_of(member, resolved.inputs.name_of(symbol)) == Twin::Kind::device_function;
+    return kind_of_function(member, resolved.inputs.name_of(symbol)) == NearMatch::Kind::device_function;
   });
 }
 

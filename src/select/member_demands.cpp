@@ -4,8 +4,8 @@
 #include "gpu_ld/select/device_needs.hpp"
 #include "gpu_ld/select/host_meaning.hpp"
 #include "gpu_ld/select/listed_members.hpp"
+#include "gpu_ld/select/near_matches.hpp"
 #include "gpu_ld/select/selection.hpp"
-#include "gpu_ld/select/twins.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -194,13 +194,13 @@ class Demander {
 
   // Binds an undefined `run` to the host function `_Z3runv` of a CUDA object, and has that object taken.
   void bind_c_names() {
-    for (MissingName& missing : find_twins(resolved_)) {
-      std::erase_if(missing.twins, [](const Twin& match) {
-        return match.kind != Twin::Kind::host_function || !match.definer->holds_cuda();
+    for (MissingName& missing : find_near_matches(resolved_)) {
+      std::erase_if(missing.near_matches, [](const NearMatch& match) {
+        return match.kind != NearMatch::Kind::host_function || !match.definer->holds_cuda();
       });
-      if (missing.is_fortran_spelling || missing.twins.empty()) continue;
-      if (missing.twins.size() > 1) throw overloaded_error(missing);
-      const Twin& match = missing.twins.front();
+      if (missing.is_fortran_spelling || missing.near_matches.empty()) continue;
+      if (missing.near_matches.size() > 1) throw overloaded_error(missing);
+      const NearMatch& match = missing.near_matches.front();
       new_.bindings.push_back({.name = missing.symbol, .target = match.symbol, .definer = match.definer});
       demand_symbol(match.symbol);
     }
@@ -208,7 +208,7 @@ class Demander {
 
   Error overloaded_error(const MissingName& missing) const {
     std::vector<Strings> rows;
-    for (const Twin& match : missing.twins) {
+    for (const NearMatch& match : missing.near_matches) {
       rows.push_back({demangle(inputs_.name_of(match.symbol)), "in " + match.definer->origin.name()});
     }
     return Error(fmt::format("--gpu-extern-c cannot bind {}, because it is overloaded:\n{}",

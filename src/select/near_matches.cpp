@@ -1,4 +1,4 @@
-#include "gpu_ld/select/twins.hpp"
+#include "gpu_ld/select/near_matches.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -48,7 +48,7 @@ bool is_device_function_of(const Object& definer, const elf::File& file, std::st
   return only_calls_exit(file, name);
 }
 
-bool is_in_cuda_code(const Twin& match) {
+bool is_in_cuda_code(const NearMatch& match) {
   const Object& definer = *match.definer;
   return definer.is_shared() ? definer.has_device_code_section() : definer.holds_cuda();
 }
@@ -114,13 +114,13 @@ class NearMatchFinder {
     missing.symbol = undefined->second;
     missing.is_fortran_spelling = spelling == Spelling::fortran;
 
-    const bool is_known =
-        std::ranges::find(missing.twins, definition.symbol, &Twin::symbol) != missing.twins.end();
+    const bool is_known = std::ranges::find(missing.near_matches, definition.symbol, &NearMatch::symbol) !=
+                          missing.near_matches.end();
     if (is_known) return;
     const Object& definer = definer_of(definition);
-    missing.twins.push_back({.symbol = definition.symbol,
-                             .definer = &definer,
-                             .kind = kind_of(definer, inputs_.name_of(definition.symbol))});
+    missing.near_matches.push_back({.symbol = definition.symbol,
+                                    .definer = &definer,
+                                    .kind = kind_of_function(definer, inputs_.name_of(definition.symbol))});
   }
 
   const Object& definer_of(const Definition& definition) const {
@@ -154,23 +154,23 @@ std::string_view global_function_name(std::string_view mangled) {
   return name_and_types.substr(0, *length);
 }
 
-Twin::Kind kind_of(const Object& definer, std::string_view name) {
-  if (definer.kind != Object::Kind::elf || !definer.holds_cuda()) return Twin::Kind::host_function;
+NearMatch::Kind kind_of_function(const Object& definer, std::string_view name) {
+  if (definer.kind != Object::Kind::elf || !definer.holds_cuda()) return NearMatch::Kind::host_function;
   return reading(definer.origin.name(), [&] {
     const elf::File file(definer.bytes);
-    if (is_kernel_of(definer, file, name)) return Twin::Kind::kernel;
-    if (is_device_function_of(definer, file, name)) return Twin::Kind::device_function;
-    return Twin::Kind::host_function;
+    if (is_kernel_of(definer, file, name)) return NearMatch::Kind::kernel;
+    if (is_device_function_of(definer, file, name)) return NearMatch::Kind::device_function;
+    return NearMatch::Kind::host_function;
   });
 }
 
-std::vector<MissingName> find_twins(const ResolvedInputs& resolved) {
+std::vector<MissingName> find_near_matches(const ResolvedInputs& resolved) {
   return NearMatchFinder(resolved).run();
 }
 
-bool has_cuda_twin(const ResolvedInputs& resolved) {
-  return std::ranges::any_of(find_twins(resolved), [](const MissingName& missing) {
-    return std::ranges::any_of(missing.twins, is_in_cuda_code);
+bool has_near_match_in_cuda_code(const ResolvedInputs& resolved) {
+  return std::ranges::any_of(find_near_matches(resolved), [](const MissingName& missing) {
+    return std::ranges::any_of(missing.near_matches, is_in_cuda_code);
   });
 }
 

@@ -41,7 +41,7 @@ Selection select_modules(const Inputs& inputs, Resolution resolution, Demands de
                        SelectedModule{.object = &object,
                                       .module = &module,
                                       .position = position,
-                                      .is_loose = archive == nullptr && !object.origin.member,
+                                      .is_outside_archive = archive == nullptr && !object.origin.member,
                                       .reason = reason});
     }
   }

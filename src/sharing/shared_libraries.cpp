@@ -189,7 +189,7 @@ SharedLibraries shared_libraries_of(const ResolvedInputs& resolved) {
 
   // The folders of -rpath-link come first, and then those of -rpath.
   const LinkLine& line = resolved.inputs.request().link;
-  Strings folders = line.needed_folders;
+  Strings folders = line.rpath_link_folders;
   for (const RunPath& path : line.run_paths) append(folders, folders_in_list(path.list));
   return DependencyFinder(std::move(folders), &resolved.reader.search()).find_all(std::move(named));
 }

@@ -35,7 +35,7 @@ Sharing plan_sharing(const ResolvedInputs& resolved,
     if (LibraryCode::is_in(library.bytes)) with_code.push_back(&library);
   }
   if (with_code.empty()) return result;
-  result.has_lenders = true;
+  result.has_libraries_with_code = true;
 
   const OwnCode own = read_own_code(resolved);
   if (!may_need_sharing(resolved, own, with_code)) return result;

@@ -9,11 +9,12 @@ namespace {
 
 TEST(Gaps, AreWhereAnImageOrOneOfItsTargetsLacksAKernel) {
   fatbin::Fatbin image = cuda::read(elf::File(device_link_object())).images.at(0);
-  EXPECT_THAT(find_gaps({&image, 1}, {"answer", "idle"}),
+  EXPECT_THAT(find_missing_kernels({&image, 1}, {"answer", "idle"}),
               testing::ElementsAre(testing::FieldsAre("idle", "")));
   const cuda::Content other = cuda::read(elf::File(compile_fixture("twice")));
   image.entries.push_back(*other.modules.at(0).code.best_for({90}));
-  EXPECT_THAT(find_gaps({&image, 1}, {}), testing::ElementsAre(testing::FieldsAre("answer", "sm_90")));
+  EXPECT_THAT(find_missing_kernels({&image, 1}, {}),
+              testing::ElementsAre(testing::FieldsAre("answer", "sm_90")));
 }
 
 TEST(Gaps, MatterForWhatHostCodeUses) {

@@ -54,7 +54,7 @@ TEST_F(ResponseFiles, NestRelativeToTheWorkingFolder) {
   write_file("below/outer", "a @inner @inner @missing @below");
   write_file("below/inner", "wrong");
   write_file("inner", "b");
-  EXPECT_EQ(Expander().expand(words("@below/outer @")), words("a b b @missing @below @"));
+  EXPECT_EQ(ResponseFileExpander().expand(words("@below/outer @")), words("a b b @missing @below @"));
 }
 
 TEST_F(ResponseFiles, CannotIncludeThemselves) {

@@ -20,12 +20,12 @@ fatbin::Fatbin code_with(std::string_view names) {
   return code;
 }
 
-// The loose modules are called 1.o, 2.o and so on, and the members libk.a(1.o) and so on.
-Targets choose(const Strings& loose, const Strings& members = {}, std::string_view requested = "") {
+// The modules outside archives are called 1.o, 2.o and so on, and the members libk.a(1.o) and so on.
+Targets choose(const Strings& objects, const Strings& members = {}, std::string_view requested = "") {
   std::deque<fatbin::Fatbin> code;
   std::vector<TargetModule> modules;
-  for (std::size_t i = 0; i < loose.size(); ++i) {
-    modules.push_back({fmt::format("{}.o", i + 1), &code.emplace_back(code_with(loose[i])), true});
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    modules.push_back({fmt::format("{}.o", i + 1), &code.emplace_back(code_with(objects[i])), true});
   }
   for (std::size_t i = 0; i < members.size(); ++i) {
     modules.push_back({fmt::format("libk.a({}.o)", i + 1), &code.emplace_back(code_with(members[i])), false});
@@ -34,8 +34,8 @@ Targets choose(const Strings& loose, const Strings& members = {}, std::string_vi
                         {"the toolkit", {75, 80, 86, 87, 89, 90, 100, 103, 120, 990}});
 }
 
-std::string chosen(const Strings& loose, const Strings& members = {}, std::string_view requested = "") {
-  return join(names_of(choose(loose, members, requested).chosen), " ");
+std::string chosen(const Strings& objects, const Strings& members = {}, std::string_view requested = "") {
+  return join(names_of(choose(objects, members, requested).chosen), " ");
 }
 
 TEST(TargetChoice, FollowsTheLooseModules) {

@@ -96,7 +96,7 @@ TEST_F(InputLists, CompileASourceOnlyIfItsSymbolsCanChangeThePlan) {
   const auto questions = [&](std::string_view line) {
     InputReader reader = read(line);
     EXPECT_EQ(world.asked, Strings{});
-    std::move(reader).with_opaque_ones();
+    std::move(reader).with_help_of_host_tools();
     return join(world.asked, ", ");
   };
   EXPECT_EQ(questions("main.c libplain.a"), "");
@@ -110,7 +110,7 @@ TEST_F(InputLists, CompileBitcodeOnceAndKeepItsIdentity) {
   put("main.bc", "BC\xc0\xde");
   object("compiled.o", "main ?g");
   world.compiled["main.bc"] = "compiled.o";
-  const InputReader reader = read("main.bc libgpu.a").with_opaque_ones();
+  const InputReader reader = read("main.bc libgpu.a").with_help_of_host_tools();
   const Object& named = reader.inputs().sequence.at(0).object->as_named();
   const Object& compiled = reader.readable(named);
   EXPECT_TRUE(named.is_unread());

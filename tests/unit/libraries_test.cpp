@@ -62,9 +62,9 @@ TEST_F(LibraryChoice, AddsOthersOnlyForASymbolAndStaticOnesWithTheirNeeds) {
 TEST_F(LibraryChoice, TakesNoNameForTheToolkitsThatItDoesNotDefine) {
   object("mine.o", "main ?cudaOfMine");
   EXPECT_EQ(added("mine.o"), "");
-  EXPECT_EQ(settle("mine.o").libraries.concern, Concern::possible);
+  EXPECT_EQ(settle("mine.o").libraries.cuda_use, CudaUse::possible);
   object("own.o", "cublasCreate");
-  EXPECT_EQ(settle("blas.o own.o").libraries.concern, Concern::none);
+  EXPECT_EQ(settle("blas.o own.o").libraries.cuda_use, CudaUse::none);
 }
 
 TEST_F(LibraryChoice, FindsANamedLibraryInTheToolkitBeforeTheSystems) {

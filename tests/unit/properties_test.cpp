@@ -80,7 +80,7 @@ TEST_F(Properties, ResponseFilesSplitAsInTheRealGcc) {
       seen.push_back(messages.substr(at, messages.find(": linker input file unused", at) - at));
     }
     files.emplace_back("last");
-    ASSERT_EQ(Expander().expand(files), seen) << "round " << round;
+    ASSERT_EQ(ResponseFileExpander().expand(files), seen) << "round " << round;
   }
 }
 

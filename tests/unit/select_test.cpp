@@ -92,7 +92,7 @@ TEST_F(Members, FollowTheOptionsThatNeedOrDefineSymbols) {
 TEST_F(Members, WithoutCudaCostNoQuestion) {
   object("main.o", "main ?f");
   library("libk.a", "f");
-  EXPECT_EQ(settle("main.o libk.a").libraries.concern, Concern::none);
+  EXPECT_EQ(settle("main.o libk.a").libraries.cuda_use, CudaUse::none);
   EXPECT_EQ(world.asked, Strings{});
 }
 
@@ -102,7 +102,7 @@ TEST_F(Members, AreDemandedForWhatDeviceCodeNeeds) {
   ASSERT_EQ(link.selection.modules.size(), 2U);
   const SelectedModule& member = link.selection.modules[1];
   EXPECT_EQ(member.reason, "caller.o needs twice(int) on the device");
-  EXPECT_FALSE(member.is_loose);
+  EXPECT_FALSE(member.is_outside_archive);
   EXPECT_EQ(forced(link), Strings{member.module->wrapper_symbol()});
 }
 

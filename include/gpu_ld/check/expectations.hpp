@@ -32,12 +32,12 @@ struct Expectations {
   // Returns the kernels and variables that the user's host code uses, as `cuda::Content::used_by_host` does.
   std::function<Strings()> used_by_host = {};
   // Returns whether an input refers to this host symbol. That is how C or Haskell launches a kernel.
-  std::function<bool(const std::string&)> is_named = {};
+  std::function<bool(const std::string&)> is_needed_by_input = {};
 
   // The rest spare the search for missing kernels, which has to decompress all the device code.
 
   // Whether the inputs already prove that no kernel is missing.
-  bool has_no_gaps = false;
+  bool is_known_to_have_every_kernel = false;
   // If this is set, the result of the search is remembered in it.
   Answers* answers = nullptr;
   // This is a cache key that stands for all the device code of the output. If it is empty, the check hashes

@@ -19,17 +19,18 @@
 namespace gpu_ld {
 
 // A kernel that has no code, for one target or for any.
-struct Gap {
+struct MissingKernel {
   std::string kernel;
   std::string target = {};  // This is a name such as "sm_80". It is empty if no image has the kernel at all.
 };
 
 // Returns each kernel that an image has for only some of its targets, once for each target that lacks it.
 // Then it returns those of `kernels` that no image has.
-std::vector<Gap> find_gaps(std::span<const fatbin::Fatbin> images, device_code::Names kernels);
+std::vector<MissingKernel> find_missing_kernels(std::span<const fatbin::Fatbin> images,
+                                                device_code::Names kernels);
 
 // Does the same for the images of a linked file and the kernels of all its modules.
-std::vector<Gap> find_gaps(const cuda::Content& linked);
+std::vector<MissingKernel> find_missing_kernels(const cuda::Content& linked);
 
 // Whether the kernel or variable `name` matches one of the `patterns` from `cuda::Content::used_by_host`.
 bool is_used_by_host(const std::string& name, const Strings& patterns);

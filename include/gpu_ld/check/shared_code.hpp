@@ -18,6 +18,7 @@ std::vector<Message> check_joins(const LinkedFile& output);
 // `user` has joined the library it is an error, because the process stops as it is loaded. If `user` has only
 // borrowed from it, it is a warning, because the old copy still runs. Only `--gpu-inspect` asks, since a file
 // that has just been linked is up to date.
-std::vector<Message> check_age(const LinkedFile& user, std::span<const LinkedFile> libraries);
+std::vector<Message> check_shared_code_is_current(const LinkedFile& user,
+                                                  std::span<const LinkedFile> libraries);
 
 }  // namespace gpu_ld

@@ -46,7 +46,7 @@ std::vector<Argument> read_preprocessor_words(std::span<const std::string> words
 
 // Returns the same arguments, but the options inside `-Wp,` and `-Xpreprocessor` stand by themselves, at the
 // end. For example, kbuild's `-Wp,-MMD,k.d` becomes what `read_preprocessor_words` makes of `-MMD k.d`.
-std::vector<Argument> with_preprocessor_options_opened(const std::vector<Argument>& arguments);
+std::vector<Argument> with_preprocessor_options_unpacked(const std::vector<Argument>& arguments);
 
 // The argument `-Xlinker word`.
 Argument linker_word_argument(const std::string& word);

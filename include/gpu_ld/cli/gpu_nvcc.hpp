@@ -9,8 +9,8 @@ namespace gpu_ld {
 
 // What it takes to run the real nvcc for a line of gpu-nvcc.
 struct GpuNvccLine {
-  std::string why_left;  // If this is not empty, the real nvcc runs the whole line, for this reason.
-  Strings line;          // This is the line as typed, without our own options.
+  std::string why_left_to_nvcc;  // If this is not empty, the real nvcc runs the whole line, for this reason.
+  Strings line;                  // This is the line as typed, without our own options.
   // These are the options of the line and its options files, but not those of nvcc's variables.
   std::vector<nvcc::Match> typed_options;
   // If gpu-ld does the link, nvcc compiles each source with these options. They include the variables'.

@@ -68,7 +68,7 @@ struct LinkLine {
 
   Strings driver_folders;  // These are gcc's own -L folders, which are searched before its default ones.
   Strings linker_folders;  // These are the -L folders inside -Wl, which are searched after the default ones.
-  Strings needed_folders;  // -rpath-link names these, for the libraries that shared libraries need.
+  Strings rpath_link_folders;  // -rpath-link names these, for the libraries that shared libraries need.
   std::string soname;
   std::string sysroot;
   Strings needed_symbols;  // -u and --require-defined name these.

@@ -72,8 +72,8 @@ struct Option {
 struct Match {
   const Option* option = nullptr;
   std::string value;
-  Strings words;           // These are the one or two words that the option and its value took up.
-  bool is_shared = false;  // This is set if gcc would also accept the name that was used.
+  Strings words;                    // These are the one or two words that the option and its value took up.
+  bool is_accepted_by_gcc = false;  // This is set if gcc would also accept the name that was used.
 };
 
 std::span<const Option> options();

@@ -109,7 +109,7 @@ enum class Effect {
   no_fortran_common,
   sysroot,
   run_path,
-  needed_folders,
+  rpath_link_folders,
   soname,
   export_symbols,
   fold_code,

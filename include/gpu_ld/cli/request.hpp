@@ -56,7 +56,7 @@ struct Request {
   std::vector<nvcc::Match> for_cuda_sources;  // These are nvcc's options from the value of -wrapper.
   // A compile for gcc's -wrapper cannot stop at the plan, since gcc goes on to assemble the result. So there
   // --explain sets this field instead of `options.explain`: the plan goes to stderr, and is carried out.
-  Explain explain_aside = Explain::no;
+  Explain explain_to_stderr = Explain::no;
   Mode mode = Mode::link;
   Product product = Product::program;
   LinkRules rules;
@@ -90,7 +90,7 @@ struct Request {
     return !has(Effect::no_default_libraries) && !has(Effect::no_standard_library);
   }
   // Whether the plan is to be written to stderr or to a file, and carried out as well.
-  bool wants_plan_aside() const { return explain_aside != Explain::no || !options.explain_to.empty(); }
+  bool explains_and_runs() const { return explain_to_stderr != Explain::no || !options.explain_to.empty(); }
   bool has_sources() const;
   bool has_cuda_sources() const;
 
@@ -102,7 +102,7 @@ struct Request {
   bool skips_device_link() const { return options.no_device_link && is_final(); }
   bool sanitizes_addresses() const;
   // Returns Effect::lto or Effect::no_lto, whichever comes last, or Effect::none if the line has neither.
-  Effect lto_wish() const;
+  Effect lto_choice() const;
   bool links_haskell() const { return haskell != Haskell::none; }
 
   // Returns the arguments for the host compiler when we have nothing to change.

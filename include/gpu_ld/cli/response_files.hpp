@@ -19,9 +19,9 @@ Strings split_response_file(std::string_view text, Escaping escaping = Escaping:
 
 // Replaces each `@file` by its arguments, at any depth. It counts the files of all its calls against one
 // limit, so use one of these for each tool that reads the line.
-class Expander {
+class ResponseFileExpander {
  public:
-  explicit Expander(Escaping escaping = Escaping::always) : escaping_(escaping) {}
+  explicit ResponseFileExpander(Escaping escaping = Escaping::always) : escaping_(escaping) {}
 
   Strings expand(const Strings& arguments);
 

@@ -32,7 +32,7 @@ struct DevicePlan {
   std::vector<Message> warnings;
   // Whether one of `links` has a module with only LTO code. We cannot read what such code needs, so only
   // running the link tells whether it lacks something.
-  bool hides_needs = false;
+  bool has_module_with_only_lto = false;
   // Whether an image may lack kernels that the output exports but that nothing in the link launches. An image
   // from nvcc lacks those too.
   bool drops_exported_kernels = false;

@@ -22,7 +22,7 @@ struct TargetModule {
 };
 
 // An architecture that some module was built for, and that is not a target.
-struct Dropped {
+struct DroppedArchitecture {
   Architecture architecture;
   std::string reason;
 };
@@ -30,7 +30,7 @@ struct Dropped {
 struct Targets {
   Architectures chosen = {};
   std::string reason = {};
-  std::vector<Dropped> dropped = {};
+  std::vector<DroppedArchitecture> dropped = {};
   std::vector<Message> warnings = {};
 };
 

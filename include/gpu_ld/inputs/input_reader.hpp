@@ -8,7 +8,7 @@
 //
 //  1. `named_by` reads the index of libk.a. It records main.c as an unread source, and -lz as missing.
 //  2. `with_default_folders` asks the host compiler for its folders, and finds libz.so in one of them.
-//  3. `with_opaque_ones` compiles main.c to learn its symbols, if libk.a holds CUDA code.
+//  3. `with_help_of_host_tools` compiles main.c to learn its symbols, if libk.a holds CUDA code.
 #pragma once
 
 #include "gpu_ld/inputs/inputs.hpp"
@@ -31,7 +31,7 @@ class InputReader {
   // Asks the host compiler where the other libraries are.
   InputReader with_default_folders() &&;
   // Asks the host's tools about the rest: sources, intermediate code and scripts.
-  InputReader with_opaque_ones(Depth depth = Depth::as_needed) &&;
+  InputReader with_help_of_host_tools(Depth depth = Depth::as_needed) &&;
   // Puts a library in place of the input at `position`, or else at the end.
   InputReader with_library(const std::string& path, std::optional<std::size_t> position) &&;
   // Sets `Inputs::missed_by_nvlink`.

@@ -17,8 +17,8 @@ class Inputs {
  public:
   // Later stages refer to an input by its index in this list, which they call its position.
   std::vector<Input> sequence;
-  Strings script_symbols;  // Linker scripts ask for these with EXTERN and ENTRY.
-  Strings opaque_scripts;  // These scripts have commands that only the linker understands.
+  Strings script_symbols;    // Linker scripts ask for these with EXTERN and ENTRY.
+  Strings unparsed_scripts;  // These scripts have commands that only the linker understands.
   // nvlink called these device symbols undefined in an earlier try at this link. LTO code tells its needs
   // in no other way, so such a link is planned again with them.
   Strings missed_by_nvlink;

@@ -25,7 +25,7 @@ struct Object {
     coff,     // This is a Windows object, or a member of an import library.
     bitcode,  // This is LLVM's intermediate code.
     source,   // This is a source file that has not been compiled.
-    // This is bare device code, such as a cubin. `InputReader::with_opaque_ones` makes a module of it.
+    // This is bare device code, such as a cubin. `InputReader::with_help_of_host_tools` makes a module of it.
     device_file,
     foreign,  // We cannot read this, and leave it for the host linker to judge.
   };

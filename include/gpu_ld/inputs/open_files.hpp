@@ -25,7 +25,7 @@ struct Input {
   std::string toolkit_library = {};
   // This is what follows -l, if no folder of the user's has the library, so that the toolkit's copy may be
   // meant. The library is then missing, or in a default folder.
-  std::string unplaced = {};
+  std::string name_not_in_user_folders = {};
   bool is_added = false;  // We added this library after the user's inputs.
 
   bool is_missing() const { return kind == Kind::missing_library; }

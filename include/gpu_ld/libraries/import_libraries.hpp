@@ -15,7 +15,7 @@ void check_windows_link(const ResolvedInputs& resolved);
 // `need.user`, or if the linker would bind the needed symbol to a function with another calling convention.
 std::optional<std::string> locate_import_library(const InputReader& reader,
                                                  const std::optional<Toolkit>& toolkit,
-                                                 const std::string& library, const Need& need);
+                                                 const std::string& library, const ToolkitNeed& need);
 
 // Returns what must go on the line for the library that was `found`. That is the library itself, or its DLL
 // if MinGW cannot link the library, or nothing if the line has the library already.

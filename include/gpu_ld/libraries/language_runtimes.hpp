@@ -14,6 +14,6 @@ bool is_cxx_runtime_symbol(std::string_view name);
 
 // Whether gpu-ld must add to the link even if it has no CUDA code. That is so if it has OpenACC code or code
 // from NVIDIA's HPC SDK, or if it has C++ code and the line was written for nvcc.
-bool needs_compilers_runtime(const ResolvedInputs& resolved);
+bool needs_compiler_runtime(const ResolvedInputs& resolved);
 
 }  // namespace gpu_ld

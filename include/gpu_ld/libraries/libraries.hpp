@@ -22,7 +22,7 @@
 namespace gpu_ld {
 
 // How much a link has to do with CUDA, in ascending order.
-enum class Concern {
+enum class CudaUse {
   none,
   possible,  // Nothing is added, but a failure may still be about CUDA.
   cuda,      // The link holds CUDA or OpenACC code, or needs a symbol of the toolkit.
@@ -37,7 +37,7 @@ struct LibraryDemand {
 
 // What the rounds so far have decided.
 struct Libraries {
-  Concern concern = Concern::none;
+  CudaUse cuda_use = CudaUse::none;
   std::vector<Library> chosen;
   std::optional<RuntimeVersion> runtime_version;
   // Whether a round has decided on cudart. It may have decided on none, under --gpu-cudart=none.

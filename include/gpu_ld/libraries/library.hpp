@@ -45,7 +45,7 @@ struct LibraryNeeds {
 };
 
 // A symbol that the link needs, and that a library of the toolkit may define.
-struct Need {
+struct ToolkitNeed {
   SymbolId symbol = 0;
   const Family* family = nullptr;  // This is the product that the name suggests, such as cuBLAS, if any.
   const Object* user = nullptr;    // This object needs the symbol. It is null if only -u asks for it.
@@ -56,10 +56,10 @@ struct Need {
 
 // Returns the undefined symbols whose names look like the toolkit's. For Windows it also returns those that a
 // toolkit library on the line defines, since MinGW may be unable to use that library.
-std::vector<Need> find_needs(const ResolvedInputs& resolved);
+std::vector<ToolkitNeed> find_toolkit_needs(const ResolvedInputs& resolved);
 
 // Returns the library `name`, whose file is `path`, if it defines the symbol that is needed.
-std::optional<Library> library_that_serves(const ResolvedInputs& resolved, const Need& need,
+std::optional<Library> library_that_serves(const ResolvedInputs& resolved, const ToolkitNeed& need,
                                            const std::string& name, const std::string& path);
 
 // Returns "cufft" for a member of libcufft_static.a, and nothing for any object that is not a member of a

@@ -17,10 +17,6 @@ enum class LibraryForm { static_only, static_first, shared_first, shared_only };
 std::optional<std::string> locate_library(const InputReader& reader, const std::optional<Toolkit>& toolkit,
                                           const std::string& library, LibraryForm form);
 
-// Does the same. Unless `is_strict`, the form that is not preferred will do.
-std::optional<std::string> locate_library(const InputReader& reader, const std::optional<Toolkit>& toolkit,
-                                          const std::string& library, bool prefers_static, bool is_strict);
-
 // If `user` is a member of a static toolkit library, this returns the static `library` in the same folder.
 // Those libraries call each other's private functions, so they must be of one release.
 std::optional<std::string> locate_sibling(const Inputs& inputs, const Object* user,

@@ -28,8 +28,8 @@ struct SelectedModule {
   const Object* object = nullptr;
   const cuda::Module* module = nullptr;
   std::size_t position = 0;  // This is the index of the object, or of its archive, in `Inputs::sequence`.
-  bool is_loose = false;     // The object is a file of its own, and not a member of an archive.
-  std::string reason;        // This says why the module is linked, as in "main.o needs run".
+  bool is_outside_archive = false;  // The object is a file of its own, and not a member of an archive.
+  std::string reason;               // This says why the module is linked, as in "main.o needs run".
 
   std::string name() const { return object->origin.name(); }
   const device_code::Symbols& device_symbols() const { return object->device_symbols(module->code); }

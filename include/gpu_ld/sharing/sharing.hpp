@@ -61,7 +61,7 @@ struct Sharing {
   std::vector<NeededSymbol> unresolved = {};
 
   // Whether any of the libraries has modules or a stub, even if the link takes nothing from it.
-  bool has_lenders = false;
+  bool has_libraries_with_code = false;
 
   bool is_used() const { return !record.joined.empty() || !record.borrowed.empty(); }
 

@@ -15,7 +15,7 @@ void gpu_ld::fuzz::test_one(Bytes input) {
   provide("a", files[0]);
   provide("b", files[1]);
   provide("c", files[2]);
-  for (const std::string& word : Expander().expand({"@a"})) {
+  for (const std::string& word : ResponseFileExpander().expand({"@a"})) {
     require(!is_one_of(word, {"@a", "@b", "@c"}), "every file is expanded");
   }
 }

@@ -5,7 +5,15 @@
 //
 // A line that shows no CUDA gets no further than the inputs, and goes to the host compiler as typed.
 //
-// The stages are in this file from the last to the first, so read it from `main` upwards.
+// Each of these functions calls the next. They stand in this file from the last to the first, so read it from
+// `main` upwards.
+//
+//     drive             reads the line and makes the context
+//     compile_or_link   answers a compile for cabal from an earlier one, if it can
+//     dispatch          glances at the inputs
+//     build             compiles CUDA sources
+//     plan_and_link     settles what goes in, makes the plan, and links the device code
+//     carry_out         links and checks the output
 #include "gpu_ld/builds/cabal.hpp"
 #include "gpu_ld/compile/headers.hpp"
 #include "gpu_ld/compile/headers_record.hpp"
@@ -40,7 +48,7 @@ bool may_save_answers(const Link& link) {
   return link.libraries.cuda_use == CudaUse::cuda || is_folder(link.request().options.cache);
 }
 
-// Stage 6 runs the host link and checks its output, or says why the link failed. `device` is how the plan's
+// Runs the host link and checks its output, or says why the link failed. `device` is how the plan's
 // device links went. `attempt` is set if the host compiler has run the line as typed already.
 Ending carry_out(const Link& link, const Plan& plan, const CompilePlan& compiles, const Outcome& device,
                  std::optional<Attempt> attempt) {
@@ -52,7 +60,7 @@ Ending carry_out(const Link& link, const Plan& plan, const CompilePlan& compiles
     return command_as_typed(context);
   }
 
-  for (const Message& warning : plan.warnings) log::warning(warning);
+  for (const Message& warning : plan.findings) log::warning(warning);
   log::relay(device.messages);
   Outcome outcome = device;
   if (!device.failed()) outcome = run_link(plan, context.request, context.workspace, std::move(attempt));
@@ -80,7 +88,7 @@ bool note_missed_symbols(const Outcome& device, Strings& missed) {
   return missed.size() != count_before;
 }
 
-// Stage 5 settles the link, makes the plan and runs its device links. Nearly every link is planned once. But
+// Settles the link, makes the plan and runs its device links. Nearly every link is planned once. But
 // what LTO code needs shows only when nvlink misses it, and an archive or a shared library may then have it.
 Ending plan_and_link(const Context& context, const CompilePlan& compiles, std::optional<InputReader> reader,
                      std::optional<Attempt> attempt) try {
@@ -108,7 +116,7 @@ Ending plan_and_link(const Context& context, const CompilePlan& compiles, std::o
   throw;
 }
 
-// Stage 4 compiles the CUDA sources, and goes on to the link if there is one.
+// Compiles the CUDA sources, and goes on to the link if there is one.
 Ending build(const Context& context, std::optional<InputReader> reader = {},
              std::optional<Attempt> attempt = {}) {
   const Request& request = context.request;
@@ -145,7 +153,7 @@ Ending build_from_copies(const Context& context, const Strings& pipes) {
   return ending;
 }
 
-// Stage 3 glances at the line, and leaves it to the host compiler unless it has to do with CUDA.
+// Glances at the line, and leaves it to the host compiler unless it has to do with CUDA.
 Ending dispatch(const Context& context) {
   const Request& request = context.request;
   if (request.mode == Mode::probe || line_is_final()) {
@@ -156,7 +164,7 @@ Ending dispatch(const Context& context) {
 
   Glance glance = glance_at(context);
   if (glance.sight == Glance::Sight::nothing) return command_as_typed(context);
-  if (glance.sight == Glance::Sight::cuda) {
+  if (glance.sight == Glance::Sight::plan) {
     if (!glance.pipes.empty()) return build_from_copies(context, glance.pipes);
     return build(context, std::move(glance.reader));
   }
@@ -177,7 +185,7 @@ Ending dispatch_and_record_headers(const Context& context) {
   return compile_and_record_headers(context, *compiler);
 }
 
-// Stage 2 compiles or links. A compile for cabal may be answered from an earlier one.
+// Compiles or links. A compile for cabal may be answered from an earlier one.
 Ending compile_or_link(const Context& context) {
   const auto for_cabal = find_cabal_compile(context.request);
   if (!for_cabal) return dispatch_and_record_headers(context);
@@ -187,7 +195,7 @@ Ending compile_or_link(const Context& context) {
   });
 }
 
-// Stage 1 reads the request and makes the context, unless the call is for something other than a build.
+// Reads the request and makes the context, unless the call is for something other than a build.
 Ending drive(const Call& call) {
   // In a job that compiles nothing, nvcc calls gpu-ld in place of a host compiler, only to ask what it is.
   if (const auto reply = answers_for_nvcc(call.program)) {

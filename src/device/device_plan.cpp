@@ -132,7 +132,7 @@ class DevicePlanner {
 
   void check_toolkit_versions() {
     const bool runs_nvlink = !groups_.empty();
-    append(plan_.warnings,
+    append(plan_.findings,
            check_versions(reader_.inputs(), choice_, libraries_.runtime_version, runs_nvlink));
   }
 
@@ -180,7 +180,7 @@ class DevicePlanner {
   }
 
   void check_whole_program_code() {
-    append(plan_.warnings, check_whole_programs(reader_.inputs(), selection_, plan_.targets.chosen));
+    append(plan_.findings, check_whole_programs(reader_.inputs(), selection_, plan_.targets.chosen));
   }
 
   DevicePlan finish() && { return std::move(plan_); }
@@ -199,14 +199,14 @@ class DevicePlanner {
     for (const auto& [object, position] : find_device_links({reader_, selection_.resolution}))
       plan_.existing_links.push_back({.object = object, .position = position});
     if (auto message = check_without_device_link(reader_, selection_))
-      plan_.warnings.push_back(std::move(*message));
+      plan_.findings.push_back(std::move(*message));
   }
 
   // Only a device link that is named on the line gets a warning, and one inside an archive does not.
   void warn_of_wrong_links() {
     for (const ExistingLink& link : plan_.existing_links) {
       if (!link.was_wrong || link.object->origin.member) continue;
-      plan_.warnings.push_back(
+      plan_.findings.push_back(
           {fmt::format("not using the device link in {}: {}", link.object->origin.name(), link.reason),
            {"gpu-ld does the device link itself, so the `nvcc -dlink` step can go; put any options of that "
             "step on this line"}});
@@ -228,8 +228,8 @@ class DevicePlanner {
 
     const Targets targets = targets_for(modules, group.replaced);
     add_targets(targets);
-    append(plan_.warnings, targets.warnings);
-    if (auto warning = check_thrust(modules, targets.chosen)) plan_.warnings.push_back(std::move(*warning));
+    append(plan_.findings, targets.findings);
+    if (auto warning = check_thrust(modules, targets.chosen)) plan_.findings.push_back(std::move(*warning));
 
     const LinkOptions options =
         choose_link_options(request_, links_replaced_by(group.modules, plan_.existing_links));

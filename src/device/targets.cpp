@@ -194,7 +194,7 @@ class TargetChooser {
     std::string cure = "to keep it, link with a toolkit that supports it (--gpu-toolkit=DIR)";
     if (is_supported(target))
       cure = fmt::format("to keep it, compile every module with {}", gencode_flag_for(target));
-    targets_.warnings.push_back({fmt::format("{} was built for {}, but the output will not be: {}",
+    targets_.findings.push_back({fmt::format("{} was built for {}, but the output will not be: {}",
                                              object->name, target.name(), why_impossible(target)),
                                  {cure}});
   }

@@ -40,7 +40,7 @@ bool may_have_kernels(const Object& object, const fatbin::Fatbin& code) {
 std::vector<Message> check_whole_programs(const Inputs& inputs, const Selection& selection,
                                           const Architectures& targets) {
   if (targets.empty()) return {};
-  std::vector<Message> warnings;
+  std::vector<Message> findings;
   for (const Taken& taken : selection.resolution.taken) {
     // A library may have a file for each architecture, and choose among them as it runs. The toolkit's
     // libraries do, so they are passed over. The user's may too, so the finding is only a warning.
@@ -48,7 +48,7 @@ std::vector<Message> check_whole_programs(const Inputs& inputs, const Selection&
     for (const fatbin::Fatbin& code : taken.object->cuda.whole_programs) {
       if (is_for_special_gpus_only(code) || shares_gpu_with_modules(code, selection, targets)) continue;
       if (!may_have_kernels(*taken.object, code)) continue;
-      warnings.push_back(
+      findings.push_back(
           {fmt::format(
                "{} has kernels only for {}, and the other CUDA code is for {}, so no GPU can run them all",
                taken.object->origin.name(), listing(code.entry_names()), listing(names_of(targets))),
@@ -56,7 +56,7 @@ std::vector<Message> check_whole_programs(const Inputs& inputs, const Selection&
                         targets.front().name())}});
     }
   }
-  return warnings;
+  return findings;
 }
 
 }  // namespace gpu_ld

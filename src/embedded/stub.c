@@ -86,7 +86,9 @@ uint64_t gpu_ld_hook(const struct gpu_ld_slot* first, const struct gpu_ld_slot* 
   return 1;
 }
 
-// The linker puts all the wrappers of a file side by side, so one of them leads to the others.
+// The linker puts all the wrappers of a file side by side, so one of them leads to the others. The
+// search reads one wrapper's length beyond each end. It relies on other data of the file lying there, since
+// the section of the wrappers stands between other writable ones under each linker.
 static uint64_t count_wrappers_around(const struct gpu_ld_wrapper* wrapper) {
   const struct gpu_ld_wrapper* first = wrapper;
   while (first[-1].magic == GPU_LD_WRAPPER_MAGIC) --first;

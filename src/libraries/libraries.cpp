@@ -197,7 +197,7 @@ class LinuxChooser {
     result_.has_static_runtime = is_static;
     const Cudart other_form = is_static ? Cudart::shared_library : Cudart::static_library;
     if (request_.options.cudart == other_form) {
-      result_.warnings.push_back({fmt::format(
+      result_.findings.push_back({fmt::format(
           "the line names {}, so --gpu-cudart is ignored: an output can have only one CUDA runtime",
           named.name)});
     }

@@ -61,13 +61,13 @@ bool has_loadable_stub_of_driver(const std::string& folder) {
 }
 
 std::vector<Message> warn_of_driver_stubs(const Strings& folders) {
-  std::vector<Message> warnings;
+  std::vector<Message> findings;
   for (const std::string& folder : folders) {
     if (!has_loadable_stub_of_driver(folder)) continue;
-    warnings.push_back({fmt::format("the run path {} leads to stubs, which are for linking only", folder),
+    findings.push_back({fmt::format("the run path {} leads to stubs, which are for linking only", folder),
                         {"a program that loads libcuda from there finds no GPU; remove that -rpath"}});
   }
-  return warnings;
+  return findings;
 }
 
 // Returns the folders of the shared `libraries` that want a run path and are not among `users_folders`.
@@ -120,13 +120,13 @@ RunPaths plan_run_paths(const Context& context, const std::vector<Library>& libr
   for (const RunPath& path : users_paths) append(users_folders, split(path.list, ":"));
 
   RunPaths plan;
-  plan.warnings = warn_of_driver_stubs(users_folders);
+  plan.findings = warn_of_driver_stubs(users_folders);
   if (context.request.options.no_rpath) return plan;
 
   Strings our_folders;
   for (const std::string& folder : folders_wanting_run_path(libraries, users_folders)) {
     if (would_loader_misread(folder)) {
-      plan.warnings.push_back(
+      plan.findings.push_back(
           {fmt::format("the output gets no run path to {}, whose name the loader would misread", folder),
            {"move the toolkit, or put a symbolic link to that folder on LD_LIBRARY_PATH"}});
     } else {

@@ -32,13 +32,13 @@ Plan begin_plan(const Link& link, HostLine host_line) {
   if (host_line == HostLine::edited) refuse_to_overwrite_an_input(link.inputs(), plan.output);
 
   // What is wrong with the shared libraries stops the link before any device link is planned.
-  plan.warnings = link.sharing.refusals;
+  plan.findings = link.sharing.refusals;
   if (const auto& runtime = link.libraries.runtime_version)
-    append(plan.warnings, check_joined_runtimes(link.sharing, runtime->major));
-  enforce_warnings(plan, link);
+    append(plan.findings, check_joined_runtimes(link.sharing, runtime->major));
+  enforce_findings(plan, link);
 
-  append(plan.warnings, link.libraries.warnings);
-  append(plan.warnings, link.selection.demands.warnings);
+  append(plan.findings, link.libraries.findings);
+  append(plan.findings, link.selection.demands.findings);
   plan.libraries = link.libraries.chosen;
   plan.additions = additions_for_ghc(link.request());
   return plan;
@@ -46,12 +46,12 @@ Plan begin_plan(const Link& link, HostLine host_line) {
 
 void add_device_code(Plan& plan, const Link& link) {
   plan.device = plan_device_code(link.reader, link.selection, link.choice, link.libraries, link.sharing);
-  append(plan.warnings, plan.device.warnings);
+  append(plan.findings, plan.device.findings);
   if (plan.device.has_module_with_only_lto) plan.may_change = line_offers_more_device_code(link, plan.device);
 }
 
-void enforce_warnings(const Plan& plan, const Link& link) {
-  enforce(plan.warnings, link.request().options.lenient);
+void enforce_findings(const Plan& plan, const Link& link) {
+  enforce(plan.findings, link.request().options.lenient);
 }
 
 }  // namespace gpu_ld

@@ -93,10 +93,10 @@ bool output_has_cuda(const Glance& glance) try {
 }
 
 Sight sight_of(const Glance& glance, const InputReader& reader) {
-  if (shows_cuda(reader)) return Sight::cuda;
+  if (shows_cuda(reader)) return Sight::plan;
   if (reader.is_all_read() && reader.inputs().archives().empty()) return Sight::nothing;
   // A line that reads a pipe cannot be run a second time, so the slow signs are looked for in advance.
-  if (!glance.pipes.empty() && may_hide_cuda(glance)) return Sight::cuda;
+  if (!glance.pipes.empty() && may_hide_cuda(glance)) return Sight::plan;
   return Sight::doubt;
 }
 
@@ -111,9 +111,9 @@ bool arguments_ask_for_plan(const Request& request) {
 Glance glance_at(const Context& context) {
   const Request& request = context.request;
   // A compile has no inputs to look at. The next stage plans what it needs.
-  if (request.mode == Mode::compile && !request.has_cuda_sources()) return {.sight = Sight::cuda};
+  if (request.mode == Mode::compile && !request.has_cuda_sources()) return {.sight = Sight::plan};
 
-  Glance glance{.sight = Sight::cuda, .pipes = pipes_of(request)};
+  Glance glance{.sight = Sight::plan, .pipes = pipes_of(request)};
   if (arguments_ask_for_plan(request)) return glance;
   try {
     glance.reader.emplace(InputReader::named_by(context, {}));

@@ -121,7 +121,7 @@ std::string LineEditor::path_to_link_for(const Object& object) {
     return add_edited_copy(object, cuda::without_device_link(object.bytes));
   }
 
-  const auto& private_symbols = link_.selection.demands.hidden;
+  const auto& private_symbols = link_.selection.demands.private_symbols;
   const auto found = private_symbols.find(&object);
   if (found != private_symbols.end() && !found->second.empty())
     return add_edited_copy(object, with_private_names(object, found->second));

@@ -69,7 +69,7 @@ std::optional<elf::NewObject> add_sanitizer_options(Plan& plan, const Link& link
         {.arguments = {},
          .reason = "AddressSanitizer gets protect_shadow_gap=0, without which cudaMalloc fails"});
   }
-  if (sanitizer.warning) plan.warnings.push_back(*sanitizer.warning);
+  if (sanitizer.warning) plan.findings.push_back(*sanitizer.warning);
   return std::move(sanitizer.definition);
 }
 
@@ -77,16 +77,16 @@ std::optional<elf::NewObject> add_sanitizer_options(Plan& plan, const Link& link
 Plan plan_for_linux(const Link& link) {
   Plan plan = begin_plan(link, HostLine::edited);
   add_device_code(plan, link);
-  append(plan.warnings, check_runtime_hazards(link.resolved(), link.libraries.chosen));
+  append(plan.findings, check_runtime_hazards(link.resolved(), link.libraries.chosen));
   std::optional<Message> if_not_offloaded = add_gcc_offload(plan, link);
   add_safe_folding(plan, link);
   const std::optional<elf::NewObject> sanitizer_options = add_sanitizer_options(plan, link);
   if (auto clang = plan_clang_offload(link)) plan.additions.push_back(std::move(*clang));
   plan.size = size_of_device_code(link);
-  if (link.request().makes_shared_library()) append(plan.warnings, check_needs_of_library(link));
+  if (link.request().makes_shared_library()) append(plan.findings, check_needs_of_library(link));
   plan.run_paths = plan_run_paths(link.context(), plan.libraries);
-  append(plan.warnings, plan.run_paths.warnings);
-  enforce_warnings(plan, link);
+  append(plan.findings, plan.run_paths.findings);
+  enforce_findings(plan, link);
 
   plan.host_link = host_link_for_linux(link, plan, sanitizer_options);
   plan.expected = expectations_of(link, plan.device, std::move(if_not_offloaded));
@@ -100,7 +100,7 @@ Plan plan_for_hpc_sdk(const Link& link, const Object& sdk_object) {
   const Handover handover = plan_handover(link, sdk_object);
   plan.additions = {handover.addition};
   plan.libraries.clear();
-  enforce_warnings(plan, link);
+  enforce_findings(plan, link);
   plan.host_link = host_link_for_other_driver(link, plan, handover.driver);
   return plan;
 }
@@ -114,7 +114,7 @@ Plan plan_program_or_shared_library(const Link& link) {
 // -r gets the members that device code needs, and leaves the device link to a later link.
 Plan plan_partial_object(const Link& link) {
   Plan plan = begin_plan(link, HostLine::edited);
-  enforce_warnings(plan, link);
+  enforce_findings(plan, link);
   plan.host_link = host_link_for_object(link, plan);
   return plan;
 }
@@ -133,7 +133,7 @@ Plan plan_sealed_object(const Link& link) {
     if (!plan.seal->device_runtime.empty())
       plan.libraries.push_back(Library::device_runtime(plan.seal->device_runtime));
   }
-  enforce_warnings(plan, link);
+  enforce_findings(plan, link);
   plan.host_link = host_link_for_object(link, plan);
   plan.expected = expectations_of(link, plan.device);
   return plan;
@@ -143,7 +143,7 @@ Plan plan_sealed_object(const Link& link) {
 Plan plan_device_link_object(const Link& link) {
   Plan plan = begin_plan(link, HostLine::edited);
   add_device_code(plan, link);
-  enforce_warnings(plan, link);
+  enforce_findings(plan, link);
   plan.host_link = host_link_for_device_link_object(link, plan);
   return plan;
 }
@@ -158,7 +158,7 @@ HostLine host_line_without_cuda(const Link& link) {
 
 Plan plan_without_cuda(const Link& link) {
   Plan plan = begin_plan(link, host_line_without_cuda(link));
-  enforce_warnings(plan, link);
+  enforce_findings(plan, link);
   if (plan.is_as_typed()) {
     plan.host_link = host_link_as_typed(link.context());
   } else {

@@ -43,7 +43,7 @@ Plan plan_for_windows(const Link& link) {
          .reason = fmt::format("gpu-ld defines {}, in place of MSVC's runtime", listing(parts->names, 3))});
     msvc_object = std::move(parts->object);
   }
-  enforce_warnings(plan, link);
+  enforce_findings(plan, link);
   plan.host_link = host_link_for_windows(link, plan, msvc_object);
   plan.expected = expectations_of(link, plan.device);
   return plan;

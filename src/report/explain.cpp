@@ -77,7 +77,7 @@ Rows addition_rows(const Link& link, const Plan& plan) {
                                 binding.definer->origin.name())});
   }
   for (const Addition& added : plan.additions) rows.push_back({join(added.arguments, " "), added.reason});
-  for (const auto& [member, symbols] : link.selection.demands.hidden) {
+  for (const auto& [member, symbols] : link.selection.demands.private_symbols) {
     for (const SymbolId symbol : symbols) {
       rows.push_back(
           {demangle(link.inputs().name_of(symbol)),
@@ -126,7 +126,7 @@ Rows library_rows(const Plan& plan) {
 
 Rows warning_rows(const Plan& plan) {
   Rows rows;
-  for (const Message& warning : plan.warnings) rows.push_back({warning.text});
+  for (const Message& warning : plan.findings) rows.push_back({warning.text});
   return rows;
 }
 

@@ -51,7 +51,7 @@ void add_link(Json& json, const Link& link, const Plan& plan) {
     json["additions"].push_back({{"arguments", addition.arguments}, {"reason", addition.reason}});
   }
   if (!plan.device.links.empty()) json["fallback"] = text_or_null(plan.device.links.front().why_plain);
-  for (const Message& warning : plan.warnings) json["warnings"].push_back(warning.text);
+  for (const Message& warning : plan.findings) json["warnings"].push_back(warning.text);
 }
 
 }  // namespace

@@ -48,19 +48,21 @@ std::vector<Message> causes_on_host(const Link& link, std::string_view messages)
   std::vector<Message> causes = causes_in_processors(link.resolved());
   if (!causes.empty()) return causes;
 
-  // A symbol gets the first cause that fits, so those with the strongest evidence come first.
+  // A symbol gets the first cause that fits, so those with the strongest evidence come first. A cause that
+  // knows the very name of a symbol has the strongest, and goes at the top.
   HostFailure failure(link, messages);
   append(causes, causes_in_needs_of_libraries(failure));
   append(causes, causes_in_visibility(failure));
   append(causes, causes_in_spellings(failure));
 
-  const std::size_t causes_so_far = causes.size();
-  append(causes, causes_in_linkage(failure));
-  append(causes, causes_in_unexpected_members(failure));
-  const bool blames_linkage_or_member = causes.size() != causes_so_far;
+  // A symbol that looks like the toolkit's may be missing only because of its linkage, or only for a member
+  // that should not be in the link. To blame the installation as well would then mislead.
+  std::vector<Message> in_linkage_or_members = causes_in_linkage(failure);
+  append(in_linkage_or_members, causes_in_unexpected_members(failure));
+  append(causes, in_linkage_or_members);
   if (link.inputs().system->uses_import_libraries) {
     append(causes, causes_in_missing_windows_libraries(failure));
-  } else if (!blames_linkage_or_member) {
+  } else if (in_linkage_or_members.empty()) {
     append(causes, causes_in_missing_toolkit_parts(failure));
   }
 

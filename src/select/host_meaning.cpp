@@ -42,6 +42,8 @@ bool weak_definition_rebinds(const Resolution& before, const Resolution::State& 
   return old.is_needed && wins && !is_same_code;
 }
 
+// Whether `symbol` of `member` would change what its name means. That can happen in three ways: it replaces
+// another input's definition, it fills a weak reference that was null, or it hides a system library's.
 bool rebinds(const InputReader& reader, const Resolution& before, const Object& member, std::size_t position,
              const Symbol& symbol) {
   if (!is_definition(symbol.kind) || symbol.kind == LinkSymbol::Kind::common) return false;
@@ -58,10 +60,10 @@ bool rebinds(const InputReader& reader, const Resolution& before, const Object& 
   if (old.is_defined) return true;
   // A weak reference that was null would get an address.
   if (old.is_weakly_needed && !old.is_needed) return true;
-  // The member would take the place of a library that the host compiler adds, such as libc. For a C name,
-  // that counts even if none of our inputs needs it.
-  if (!old.is_needed && is_mangled_name(name)) return false;
-  return reader.default_libraries_define(symbol.id);
+  // What remains is a name that a library of the host compiler's, such as libc, may define. That library
+  // itself may use a C name, so such a name counts even if none of our inputs needs it.
+  const bool may_be_used = old.is_needed || !is_mangled_name(name);
+  return may_be_used && reader.default_libraries_define(symbol.id);
 }
 
 }  // namespace

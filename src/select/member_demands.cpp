@@ -130,8 +130,8 @@ class Demander {
       const Input& input = inputs_.sequence[position];
       const bool is_users = !input.is_added && input.toolkit_library.empty();
       if (!is_users || object->is_shared()) continue;
-      if (for_host.find(object) != nullptr || so_far_.hidden.contains(object)) continue;
-      hide_rebinding_definitions(*object, position, for_host);
+      if (for_host.find(object) != nullptr || so_far_.private_symbols.contains(object)) continue;
+      make_rebinding_definitions_private(*object, position, for_host);
     }
   }
 
@@ -141,30 +141,31 @@ class Demander {
     return first_need != so_far_.first_needs.end() ? first_need->second.position : taken.position;
   }
 
-  void hide_rebinding_definitions(const Object& member, std::size_t position, const Resolution& for_host) {
-    std::vector<SymbolId> to_hide = rebinding_definitions_of(resolved_.reader, for_host, member, position);
+  void make_rebinding_definitions_private(const Object& member, std::size_t position,
+                                          const Resolution& for_host) {
+    std::vector<SymbolId> rebinding = rebinding_definitions_of(resolved_.reader, for_host, member, position);
     // A symbol that the host needed only weakly, and did not get, cannot stay absent if a member for the
     // device must have it. It is defined under nvcc too.
-    std::erase_if(to_hide, [&](SymbolId symbol) {
+    std::erase_if(rebinding, [&](SymbolId symbol) {
       const bool was_absent = for_host[symbol].is_weakly_needed && !for_host[symbol].is_defined;
       return was_absent && resolution_[symbol].is_needed;
     });
-    if (to_hide.empty()) {
-      new_.hidden[&member] = {};
+    if (rebinding.empty()) {
+      new_.private_symbols[&member] = {};
       return;
     }
 
     const Object* editable = resolved_.reader.editable(member);
     if (editable == nullptr) {
-      new_.warnings.push_back(refusal(
+      new_.findings.push_back(refusal(
           fmt::format("{} is linked for the sake of device code, and changes what {} means on the host",
-                      member.origin.name(), demangle(inputs_.name_of(to_hide.front()))),
+                      member.origin.name(), demangle(inputs_.name_of(rebinding.front()))),
           {"if that is not the definition meant, rename it or make it static"}));
-      new_.hidden[&member] = {};
+      new_.private_symbols[&member] = {};
       return;
     }
     demand_copy(*editable);
-    new_.hidden[editable] = std::move(to_hide);
+    new_.private_symbols[editable] = std::move(rebinding);
   }
 
   // ---- Archives that stand too early on the line ----

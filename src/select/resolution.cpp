@@ -36,10 +36,10 @@ void Demands::add(Demands more) {
   append(needed, more.needed);
   append(bindings, more.bindings);
   append(copies, more.copies);
-  append(warnings, more.warnings);
+  append(findings, more.findings);
   pulled_by_device_link.merge(more.pulled_by_device_link);
   first_needs.merge(more.first_needs);
-  hidden.merge(more.hidden);
+  private_symbols.merge(more.private_symbols);
 }
 
 const Object* Resolution::first_taken(const std::function<bool(const Object&)>& is_wanted) const {

@@ -33,9 +33,13 @@ class SharingDecider {
         libraries_(libraries),
         walker_(own.modules, own.lto_definitions, libraries_with(images)) {}
 
-  // The order of these steps matters, because the walker reports each variable only once. All code that can
-  // run is walked first, when a variable leads to a join. The last two steps walk code that never runs in
-  // this image, for which a copy of a variable will do.
+  // The walker remembers what it has visited, so each walk reports only what the earlier ones did not reach.
+  // That is why the order matters. There are three phases:
+  //
+  //  1. Walk from the kernels that stay in any case. A variable that is reached leads to a join.
+  //  2. If anything is shared, walk in the same way from the remaining kernels.
+  //  3. Walk the code that never runs in this image, but that nvlink or a later link wants to see. A variable
+  //     that is first reached here is never used, so a copy of it will do.
   SharingDecisions decide(const std::function<bool(const std::string&)>& may_be_dropped) && {
     join_images_listed_on_line();
 
@@ -70,9 +74,9 @@ class SharingDecider {
   void join_images_listed_on_line() {
     const std::set<std::string_view> listed_ids = listed_ids_outside_output(resolved_);
     const auto is_listed = [&](const cuda::Module* module) { return listed_ids.contains(module->id); };
-    for (const LibraryImage& target : images_) {
-      if (std::ranges::any_of(target.image->modules, is_listed) && can_join(target)) {
-        join(target, "a device link on the line lists its modules");
+    for (const LibraryImage& candidate : images_) {
+      if (std::ranges::any_of(candidate.image->modules, is_listed) && can_join(candidate)) {
+        join(candidate, "a device link on the line lists its modules");
       }
     }
   }
@@ -108,15 +112,17 @@ class SharingDecider {
   void share_module(const ReachedCode& reached) {
     decisions_.needed_modules.push_back(reached);
     if (!reached.where.is_in_library_without_device_link()) return;
-    const LibraryImage& target = image_holding(reached.where, images_);
-    if (!is_joined(target) && can_join(target)) join(target, "device code " + reached.need_in_words());
+    const LibraryImage& candidate = image_holding(reached.where, images_);
+    if (!is_joined(candidate) && can_join(candidate))
+      join(candidate, "device code " + reached.need_in_words());
   }
 
   // A variable must exist once, so the image that holds it is joined, or else the link is refused.
   void share_variable(const ReachedCode& reached) {
     const LocatedModule& where = reached.where;
     if (decisions_.joined.contains(where.image)) return;
-    const std::string need = fmt::format("device code in {} {}", reached.cause.user, reached.need_in_words());
+    const std::string need =
+        fmt::format("device code in {} {}", reached.first_need.user, reached.need_in_words());
 
     // The walker looks among the borrowed copies only if no library has the original, so there is no image
     // to join.
@@ -127,9 +133,9 @@ class SharingDecider {
       return;
     }
 
-    const LibraryImage& target = image_holding(where, images_);
-    join_or_refuse(target, "device code " + reached.need_in_words(),
-                   fmt::format("{} of {}", need, target.library->path));
+    const LibraryImage& candidate = image_holding(where, images_);
+    join_or_refuse(candidate, "device code " + reached.need_in_words(),
+                   fmt::format("{} of {}", need, candidate.library->path));
   }
 
   // Joins the loaded images that would not be registered properly otherwise, whether or not the output's code
@@ -139,46 +145,49 @@ class SharingDecider {
     for (const LibraryImage& image : images_) {
       if (image.library->is_loaded) loaded.push_back(image);
     }
-    for (const LibraryImage& target : loaded) {
-      if (is_joined(target)) continue;
-      const std::string reason = why_library_needs_join(target, loaded);
+    for (const LibraryImage& candidate : loaded) {
+      if (is_joined(candidate)) continue;
+      const std::string reason = why_library_needs_join(candidate, loaded);
       if (reason.empty()) continue;
-      join_or_refuse(target, reason,
+      join_or_refuse(candidate, reason,
                      fmt::format("the device code of {} must be linked with {}, since {}",
-                                 target.library->path, resolved_.inputs.output(), reason));
+                                 candidate.library->path, resolved_.inputs.output(), reason));
     }
   }
 
-  // Returns an empty string if `target` works without a join.
-  std::string why_library_needs_join(const LibraryImage& target, std::span<const LibraryImage> loaded) const {
+  // Returns an empty string if `candidate` works without a join.
+  std::string why_library_needs_join(const LibraryImage& candidate,
+                                     std::span<const LibraryImage> loaded) const {
     for (const LibraryImage& other : images_) {
-      if (is_joined(other) && are_tied(target, other)) {
+      if (is_joined(other) && are_tied(candidate, other)) {
         return fmt::format("it shares an image with {}", other.library->name);
       }
     }
-    std::string failure = why_earlier_joins_fail(target, loaded);
+    std::string failure = why_earlier_joins_fail(candidate, loaded);
     if (!failure.empty()) return failure;
     // A shared library can leave the missing device link to the program, which is the last chance for one.
-    if (!request_.makes_shared_library() && lacks_stub(target, loaded)) return "it has no device link";
+    if (!request_.makes_shared_library() && lacks_stub(candidate, loaded)) return "it has no device link";
     return "";
   }
 
   // ---- Joining one image ----
 
-  bool is_joined(const LibraryImage& target) const { return decisions_.joined.contains(target.image); }
+  bool is_joined(const LibraryImage& candidate) const { return decisions_.joined.contains(candidate.image); }
 
-  bool can_join(const LibraryImage& target) const { return !obstacle_to_joining(resolved_.inputs, target); }
+  bool can_join(const LibraryImage& candidate) const {
+    return !obstacle_to_joining(resolved_.inputs, candidate);
+  }
 
   // `reason` goes into the record if the join is possible. If not, the refusal starts with
   // `start_of_refusal`.
-  void join_or_refuse(const LibraryImage& target, const std::string& reason,
+  void join_or_refuse(const LibraryImage& candidate, const std::string& reason,
                       const std::string& start_of_refusal) {
-    const std::optional<JoinObstacle> obstacle = obstacle_to_joining(resolved_.inputs, target);
+    const std::optional<JoinObstacle> obstacle = obstacle_to_joining(resolved_.inputs, candidate);
     if (!obstacle) {
-      join(target, reason);
+      join(candidate, reason);
       return;
     }
-    const bool is_first_refusal = refused_images_.insert(target.image).second;
+    const bool is_first_refusal = refused_images_.insert(candidate.image).second;
     if (is_first_refusal) {
       decisions_.refusals.push_back(
           refusal(fmt::format("{}, but {}", start_of_refusal, obstacle->text), obstacle->cures));
@@ -186,29 +195,30 @@ class SharingDecider {
   }
 
   // The library's host code will launch its kernels from our image, so the next walk starts at those too.
-  void join(const LibraryImage& target, const std::string& reason) {
-    const bool is_new = decisions_.joined.try_emplace(target.image, reason).second;
+  void join(const LibraryImage& candidate, const std::string& reason) {
+    const bool is_new = decisions_.joined.try_emplace(candidate.image, reason).second;
     if (!is_new) return;
-    keep_loaded(*target.library);
+    keep_loaded(*candidate.library);
 
     bool has_lto_module = false;
-    for (const cuda::Module* module : target.image->modules) {
+    for (const cuda::Module* module : candidate.image->modules) {
       walker_.start_in(*module, is_kept_by_nvlink);
       if (device_code::has_only_lto(module->code)) has_lto_module = true;
     }
-    if (has_lto_module) provide_for_lto_code_of(target);
+    if (has_lto_module) provide_for_lto_code_of(candidate);
   }
 
   // We cannot see what the LTO code of a joined library calls, so we take all that the library has borrowed.
   // A library without a device link has borrowed nothing, and then only nvlink can tell us what is missing.
-  void provide_for_lto_code_of(const LibraryImage& target) {
-    const std::string& path = target.library->path;
-    for (const cuda::Module& copy : target.code->copies) {
-      const LocatedModule where{.object = &target.code->object, .module = &copy, .library = target.code};
+  void provide_for_lto_code_of(const LibraryImage& candidate) {
+    const std::string& path = candidate.library->path;
+    for (const cuda::Module& copy : candidate.code->copies) {
+      const LocatedModule where{
+          .object = &candidate.code->object, .module = &copy, .library = candidate.code};
       decisions_.needed_modules.push_back(
-          {.where = where, .cause = {.user = path, .symbol = "what LTO code calls"}});
+          {.where = where, .first_need = {.user = path, .symbol = "what LTO code calls"}});
     }
-    if (target.image->stub != StubKind::missing) return;
+    if (candidate.image->stub != StubKind::missing) return;
     for (const std::string& symbol : resolved_.inputs.missed_by_nvlink) {
       walker_.start_at({.user = path, .symbol = symbol});
     }
@@ -275,7 +285,7 @@ class SharingDecider {
   CodeWalker walker_;
 
   SharingDecisions decisions_;
-  std::set<const Image*> refused_images_;
+  std::set<const ImageModules*> refused_images_;
   std::set<const cuda::Module*> modules_needed_for_data_;
 };
 

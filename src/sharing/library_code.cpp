@@ -107,8 +107,8 @@ std::vector<const cuda::Module*> LibraryCode::add_recorded_images() {
 void LibraryCode::add_unrecorded_images(const elf::File& file,
                                         const std::vector<const cuda::Module*>& modules) {
   const std::set<std::string_view> names_for_loader = file.relocated_names();
-  Image bound_at_load{.stub = undefined_ids.empty() ? StubKind::interposable : StubKind::missing};
-  Image bound_at_link{.stub = StubKind::unreachable};
+  ImageModules bound_at_load{.stub = undefined_ids.empty() ? StubKind::interposable : StubKind::missing};
+  ImageModules bound_at_link{.stub = StubKind::unreachable};
   for (const cuda::Module* module : modules) {
     if (names_for_loader.contains(module->register_symbol())) {
       bound_at_load.modules.push_back(module);

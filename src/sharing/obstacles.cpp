@@ -8,14 +8,14 @@ namespace {
 constexpr std::string_view shared_runtime_in_other_tools =
     "(for nvcc, -cudart shared; in CMake, set CUDA_RUNTIME_LIBRARY to Shared)";
 
-std::optional<JoinObstacle> obstacle_in_library(const LibraryImage& target) {
-  const std::string& path = target.library->path;
-  if (target.code->has_own_runtime()) {
+std::optional<JoinObstacle> obstacle_in_library(const LibraryImage& candidate) {
+  const std::string& path = candidate.library->path;
+  if (candidate.code->has_own_runtime()) {
     return JoinObstacle{.text = fmt::format("{} has a CUDA runtime of its own", path),
                         .cures = {fmt::format("link {} again with --gpu-cudart=shared {}", path,
                                               shared_runtime_in_other_tools)}};
   }
-  if (target.image->stub == StubKind::unreachable) {
+  if (candidate.image->stub == StubKind::unreachable) {
     return JoinObstacle{
         .text = fmt::format("{} keeps the registration of that code to itself", path),
         .cures = {fmt::format(
@@ -23,7 +23,7 @@ std::optional<JoinObstacle> obstacle_in_library(const LibraryImage& target) {
             path)}};
   }
   // We know of a library without a position only because another one has borrowed from it.
-  if (!target.library->position) {
+  if (!candidate.library->position) {
     return JoinObstacle{.text = fmt::format("{} would not be loaded", path),
                         .cures = {fmt::format("add {} to the command line", path)}};
   }
@@ -53,9 +53,9 @@ std::optional<JoinObstacle> obstacle_in_output(const Inputs& inputs) {
 
 }  // namespace
 
-std::optional<JoinObstacle> obstacle_to_joining(const Inputs& inputs, const LibraryImage& target) {
+std::optional<JoinObstacle> obstacle_to_joining(const Inputs& inputs, const LibraryImage& candidate) {
   std::optional<JoinObstacle> in_output = obstacle_in_output(inputs);
-  std::optional<JoinObstacle> in_library = obstacle_in_library(target);
+  std::optional<JoinObstacle> in_library = obstacle_in_library(candidate);
   if (!in_library) return in_output;
   if (in_output) {
     in_library->cures.push_back(fmt::format("also, {}: {}", in_output->text, in_output->cures.front()));

@@ -23,10 +23,10 @@ bool is_table_in(const LocatedModule& where, std::string_view name) {
 }  // namespace
 
 std::string ReachedCode::need_in_words() const {
-  const std::string symbol = device_code::readable_name(cause.symbol);
+  const std::string symbol = device_code::readable_name(first_need.symbol);
   if (!is_variable()) return "needs " + symbol;
   if (is_assumed) return fmt::format("needs {}, whose LTO code may use a variable", symbol);
-  if (variable == cause.symbol) return "uses the variable " + symbol;
+  if (variable == first_need.symbol) return "uses the variable " + symbol;
   return fmt::format("needs {}, which uses the variable {}", symbol, device_code::readable_name(variable));
 }
 
@@ -39,7 +39,7 @@ CodeWalker::CodeWalker(const std::vector<LocatedModule>& own_modules,
   for (const LocatedModule& own : own_modules) add_to_scope(output_scope_, own);
   for (const LibraryCode* library : libraries) {
     Scope& modules = module_scopes_[library];
-    for (const Image& image : library->images) {
+    for (const ImageModules& image : library->images) {
       for (const cuda::Module* module : image.modules) {
         add_to_scope(modules,
                      {.object = &library->object, .module = module, .library = library, .image = &image});
@@ -155,9 +155,9 @@ void CodeWalker::start_at(const NeededSymbol& need) {
   if (Node* definer = find_in_output_first(need.symbol)) enqueue(*definer, need.symbol, need);
 }
 
-void CodeWalker::enqueue(Node& node, const std::string& name, const NeededSymbol& cause) {
+void CodeWalker::enqueue(Node& node, const std::string& name, const NeededSymbol& first_need) {
   const bool is_new = ever_enqueued_.emplace(&node, name).second;
-  if (is_new) queue_.push_back({.node = &node, .name = name, .cause = cause});
+  if (is_new) queue_.push_back({.node = &node, .name = name, .first_need = first_need});
 }
 
 std::vector<ReachedCode> CodeWalker::walk() {
@@ -170,7 +170,7 @@ std::vector<ReachedCode> CodeWalker::walk() {
     const Definition* definition = definition_in(visit.node->graph(), visit.name);
     if (visit.node->where.is_in_library()) report(visit, definition, results);
     if (definition == nullptr) continue;
-    for (const std::string& name : definition->uses) follow_reference(*visit.node, name, visit.cause);
+    for (const std::string& name : definition->uses) follow_reference(*visit.node, name, visit.first_need);
   }
   return results;
 }
@@ -180,24 +180,25 @@ void CodeWalker::report(const Visit& visit, const Definition* definition, std::v
   Node& node = *visit.node;
   if (!node.is_reported) {
     node.is_reported = true;
-    results.push_back({.where = node.where, .cause = visit.cause});
+    results.push_back({.where = node.where, .first_need = visit.first_need});
   }
 
   if (definition == nullptr) {
     results.push_back(
-        {.where = node.where, .cause = visit.cause, .variable = visit.name, .is_assumed = true});
+        {.where = node.where, .first_need = visit.first_need, .variable = visit.name, .is_assumed = true});
     return;
   }
   if (definition->kind != Definition::Kind::datum) return;
   if (is_table_in(node.where, visit.name)) {
     tables.insert(cuda::table_name(visit.name));
   } else {
-    results.push_back({.where = node.where, .cause = visit.cause, .variable = visit.name});
+    results.push_back({.where = node.where, .first_need = visit.first_need, .variable = visit.name});
   }
 }
 
-// Enqueues the definition of `name`, to which code in `user` refers. The walk came to `user` for `cause`.
-void CodeWalker::follow_reference(Node& user, const std::string& name, const NeededSymbol& cause) {
+// Enqueues the definition of `name`, to which code in `user` refers. The walk came to `user` for
+// `first_need`.
+void CodeWalker::follow_reference(Node& user, const std::string& name, const NeededSymbol& first_need) {
   const LocatedModule& from = user.where;
   Node* definer = find_definer(user, name);
   if (definer == nullptr) {
@@ -207,15 +208,15 @@ void CodeWalker::follow_reference(Node& user, const std::string& name, const Nee
     return;
   }
 
-  // A message should name a reference that the user can find in the code. So the cause is the reference by
-  // which the walk left the output, or left the library in which it started. If main.o calls f of liba.so,
+  // A message should name a reference that the user can find in the code. So the first need is the reference
+  // by which the walk left the output, or left the library in which it started. If main.o calls f of liba.so,
   // which calls g of libb.so, then g too is reached because "main.o needs f".
   const bool leaves_file = definer->where.library != from.library;
-  const bool has_cause = from.is_in_library() && !cause.symbol.empty();
-  if (leaves_file && !has_cause) {
+  const bool has_first_need = from.is_in_library() && !first_need.symbol.empty();
+  if (leaves_file && !has_first_need) {
     enqueue(*definer, name, {.user = from.object->origin.name(), .symbol = name});
   } else {
-    enqueue(*definer, name, cause);
+    enqueue(*definer, name, first_need);
   }
 }
 
@@ -231,8 +232,8 @@ std::vector<ReachedCode> CodeWalker::modules_with_data_used_by(const cuda::Modul
       if (definer == nullptr || definer == &user || !definer->where.is_in_library()) continue;
       const Definition* used = definition_in(definer->graph(), name);
       if (used == nullptr || used->kind != Definition::Kind::datum) continue;
-      results.push_back(
-          {.where = definer->where, .cause = {.user = user.where.object->origin.name(), .symbol = name}});
+      results.push_back({.where = definer->where,
+                         .first_need = {.user = user.where.object->origin.name(), .symbol = name}});
     }
   }
   return results;

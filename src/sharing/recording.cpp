@@ -7,12 +7,12 @@ sharing::Module id_and_key_of(const cuda::Module& module) {
   return {.id = std::string(module.id), .key = sharing::key_of(module.code.bytes)};
 }
 
-// Whether another library has a module with the same id as one of `target`.
-bool has_module_of_other_library(const LibraryImage& target, std::span<const LibraryImage> images) {
+// Whether another library has a module with the same id as one of `candidate`.
+bool has_module_of_other_library(const LibraryImage& candidate, std::span<const LibraryImage> images) {
   for (const LibraryImage& other : images) {
-    if (other.code == target.code) continue;
+    if (other.code == candidate.code) continue;
     const std::vector<cuda::Module>& others = other.code->object.cuda.closed_modules;
-    for (const cuda::Module* module : target.image->modules) {
+    for (const cuda::Module* module : candidate.image->modules) {
       if (std::ranges::find(others, module->id, &cuda::Module::id) != others.end()) return true;
     }
   }
@@ -20,27 +20,28 @@ bool has_module_of_other_library(const LibraryImage& target, std::span<const Lib
 }
 
 // Returns the record's entry for a join. It tells the stub which modules to expect, and how they will arrive.
-sharing::Use describe_join(const LibraryImage& target, const std::string& reason,
+sharing::Use describe_join(const LibraryImage& candidate, const std::string& reason,
                            std::span<const LibraryImage> images) {
-  sharing::Use use{.library = target.library->name, .reason = reason};
-  for (const cuda::Module* module : target.image->modules) use.modules.push_back(id_and_key_of(*module));
+  sharing::Use use{.library = candidate.library->name, .reason = reason};
+  for (const cuda::Module* module : candidate.image->modules) use.modules.push_back(id_and_key_of(*module));
 
-  if (target.image->stub == StubKind::with_hook) {
-    use.hook = target.image->record->hook;
+  if (candidate.image->stub == StubKind::with_hook) {
+    use.hook = candidate.image->record->hook;
     return use;
   }
 
   // Without a hook, each module calls a function that the output exports under that module's id. A library
   // with no device link may need one for its own copy of cudadevrt too. The image does not take that module,
   // so it gets no key.
-  for (const std::string_view id : target.code->undefined_ids) {
+  for (const std::string_view id : candidate.code->undefined_ids) {
     if (cuda::is_device_runtime_id(id)) use.modules.push_back({.id = std::string(id)});
   }
 
   // The stub notices that the library has gained a module by counting the wrappers around one that calls in.
   // If a module is in two libraries, the loader gives both the wrapper of the first. The stub might then
   // count in the wrong library, so no count is recorded.
-  if (!has_module_of_other_library(target, images)) use.fatbins = target.code->object.cuda.fatbins().size();
+  if (!has_module_of_other_library(candidate, images))
+    use.fatbins = candidate.code->object.cuda.fatbins().size();
   return use;
 }
 
@@ -51,14 +52,14 @@ class SharingRecorder {
     for (const LocatedModule& located : own.modules) linked_ids_.insert(located.module->id);
   }
 
-  void record_join(const LibraryImage& target, const std::string& reason) {
-    for (const cuda::Module* module : target.image->modules) {
-      if (!is_linked(*module)) add_to_device_link(target, *module, reason);
+  void record_join(const LibraryImage& candidate, const std::string& reason) {
+    for (const cuda::Module* module : candidate.image->modules) {
+      if (!is_linked(*module)) add_to_device_link(candidate, *module, reason);
     }
-    append_unique(result_.joined, target.code);
+    append_unique(result_.joined, candidate.code);
 
     // A library that holds only the device link of others has nothing to hand over.
-    sharing::Use use = describe_join(target, reason, images_);
+    sharing::Use use = describe_join(candidate, reason, images_);
     if (!use.modules.empty() || !use.hook.empty()) result_.record.joined.push_back(std::move(use));
   }
 

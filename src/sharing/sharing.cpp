@@ -44,7 +44,7 @@ Sharing plan_sharing(const ResolvedInputs& resolved,
   for (const SharedLibrary* library : with_code) {
     result.code.push_back(std::make_unique<LibraryCode>(library->path, library->bytes));
     const LibraryCode& code = *result.code.back();
-    for (const Image& image : code.images) {
+    for (const ImageModules& image : code.images) {
       images.push_back({.library = library, .code = &code, .image = &image});
     }
   }

@@ -3,26 +3,27 @@
 namespace gpu_ld {
 namespace {
 
-// Returns the entry in the record of `joiner` that says that it has joined `target`, or null if it has not.
-const sharing::Use* find_join(const LibraryImage& joiner, const LibraryImage& target) {
+// Returns the entry in the record of `joiner` that says that it has joined `candidate`, or null if it has
+// not.
+const sharing::Use* find_join(const LibraryImage& joiner, const LibraryImage& candidate) {
   if (joiner.image->record == nullptr) return nullptr;
   for (const sharing::Use& use : joiner.image->record->joined) {
-    if (use.library != target.library->name) continue;
+    if (use.library != candidate.library->name) continue;
     // The ids are only needed to tell a library's images apart. They may have changed if it was rebuilt.
-    if (target.code->images.size() == 1) return &use;
-    for (const cuda::Module* module : target.image->modules) {
+    if (candidate.code->images.size() == 1) return &use;
+    for (const cuda::Module* module : candidate.image->modules) {
       if (std::ranges::find(use.modules, module->id, &sharing::Module::id) != use.modules.end()) return &use;
     }
   }
   return nullptr;
 }
 
-bool has_joined(const LibraryImage& joiner, const LibraryImage& target) {
-  return find_join(joiner, target) != nullptr;
+bool has_joined(const LibraryImage& joiner, const LibraryImage& candidate) {
+  return find_join(joiner, candidate) != nullptr;
 }
 
 // Whether it is the loader that decides which stub the image's modules call.
-bool is_bound_at_load(const Image& image) {
+bool is_bound_at_load(const ImageModules& image) {
   return image.stub == StubKind::interposable || image.stub == StubKind::missing;
 }
 
@@ -63,19 +64,19 @@ bool is_up_to_date(const sharing::Use& use, const LibraryCode& library) {
   });
 }
 
-std::string why_earlier_joins_fail(const LibraryImage& target, std::span<const LibraryImage> loaded) {
+std::string why_earlier_joins_fail(const LibraryImage& candidate, std::span<const LibraryImage> loaded) {
   // A joiner that is joined in turn passes the modules on. These are the joiners that would keep them.
   Strings final_joiners;
   for (const LibraryImage& joiner : loaded) {
-    const sharing::Use* use = find_join(joiner, target);
+    const sharing::Use* use = find_join(joiner, candidate);
     if (use == nullptr) continue;
     const std::string& name = joiner.library->name;
-    if (!is_up_to_date(*use, *target.code)) return fmt::format("it has changed since {} joined it", name);
+    if (!is_up_to_date(*use, *candidate.code)) return fmt::format("it has changed since {} joined it", name);
 
-    // If the loader searches the target before its joiner, it binds the modules to the target's own stub.
+    // If the loader searches the library before its joiner, it binds the modules to the library's own stub.
     // Both pointers are into one vector, which is in the loader's search order.
-    const bool is_target_searched_first = target.library < joiner.library;
-    if (target.image->stub == StubKind::interposable && is_target_searched_first) {
+    const bool is_candidate_searched_first = candidate.library < joiner.library;
+    if (candidate.image->stub == StubKind::interposable && is_candidate_searched_first) {
       return fmt::format("{} has joined it, but comes after it", name);
     }
 
@@ -87,9 +88,9 @@ std::string why_earlier_joins_fail(const LibraryImage& target, std::span<const L
   return "";
 }
 
-bool lacks_stub(const LibraryImage& target, std::span<const LibraryImage> loaded) {
-  if (target.image->stub != StubKind::missing) return false;
-  for (const std::string_view id : target.code->undefined_ids) {
+bool lacks_stub(const LibraryImage& candidate, std::span<const LibraryImage> loaded) {
+  if (candidate.image->stub != StubKind::missing) return false;
+  for (const std::string_view id : candidate.code->undefined_ids) {
     const auto exports_id = [&](const LibraryImage& other) { return other.code->exported_ids.contains(id); };
     if (std::ranges::none_of(loaded, exports_id)) return true;
   }

@@ -43,13 +43,13 @@ TEST(TargetChoice, FollowsTheLooseModules) {
   EXPECT_EQ(names_of(targets.chosen), words("sm_80 sm_90"));
   ASSERT_EQ(targets.dropped.size(), 1U);
   EXPECT_EQ(targets.dropped[0].architecture.name(), "sm_75");
-  EXPECT_TRUE(targets.warnings.empty());
+  EXPECT_TRUE(targets.findings.empty());
 }
 
 TEST(TargetChoice, FollowsTheMembersIfNoModuleIsLoose) {
   const Targets targets = choose({}, {"sm_80 sm_90", "sm_90"});
   EXPECT_EQ(names_of(targets.chosen), words("sm_90"));
-  EXPECT_TRUE(targets.warnings.empty());
+  EXPECT_TRUE(targets.findings.empty());
 }
 
 TEST(TargetChoice, CountsEveryFormOfCodeThatServes) {
@@ -64,8 +64,8 @@ TEST(TargetChoice, TakesPtxForACandidateOnlyIfItIsAlone) {
 
 TEST(TargetChoice, WarnsOfALossAndNamesTheModuleAtFault) {
   const Targets targets = choose({"sm_80 sm_90"}, {"sm_80 sm_90", "sm_90"});
-  ASSERT_EQ(targets.warnings.size(), 1U);
-  EXPECT_THAT(targets.warnings[0].text, testing::ContainsRegex(R"(1\.o .*sm_80.*libk\.a\(2\.o\))"));
+  ASSERT_EQ(targets.findings.size(), 1U);
+  EXPECT_THAT(targets.findings[0].text, testing::ContainsRegex(R"(1\.o .*sm_80.*libk\.a\(2\.o\))"));
 }
 
 TEST(TargetChoice, KnowsOnlyWhatTheToolkitKnows) {
@@ -84,7 +84,7 @@ TEST(TargetChoice, PrefersASuffixToThePlainNumber) {
   EXPECT_EQ(chosen({"sm_90 sm_90a"}), "sm_90a");
   EXPECT_EQ(chosen({"sm_100", "sm_100f"}), "sm_100f");
   EXPECT_EQ(chosen({"sm_80 sm_90"}, {"sm_80 sm_90a"}), "sm_80 sm_90a");
-  EXPECT_TRUE(choose({"sm_90", "sm_90a"}).warnings.empty());
+  EXPECT_TRUE(choose({"sm_90", "sm_90a"}).findings.empty());
 }
 
 TEST(TargetChoice, FallsBackOnTheMembersArchitectures) {

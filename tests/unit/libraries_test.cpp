@@ -49,8 +49,8 @@ TEST_F(LibraryChoice, GivesEveryCudaLinkOneRuntime) {
 TEST_F(LibraryChoice, KeepsTheRuntimeThatTheLineNames) {
   EXPECT_EQ(added("runtime.o cuda/lib/libcudart.so"), "libcudadevrt.a");
   EXPECT_EQ(added("cuda/lib/libcudart_static.a runtime.o"), "libcudadevrt.a libcudart_static.a");
-  EXPECT_EQ(settle("runtime.o cuda/lib/libcudart.so --gpu-cudart=static").libraries.warnings.size(), 1U);
-  EXPECT_EQ(settle("runtime.o cuda/lib/libcudart.so --gpu-cudart=shared").libraries.warnings.size(), 0U);
+  EXPECT_EQ(settle("runtime.o cuda/lib/libcudart.so --gpu-cudart=static").libraries.findings.size(), 1U);
+  EXPECT_EQ(settle("runtime.o cuda/lib/libcudart.so --gpu-cudart=shared").libraries.findings.size(), 0U);
 }
 
 TEST_F(LibraryChoice, AddsOthersOnlyForASymbolAndStaticOnesWithTheirNeeds) {

@@ -89,7 +89,7 @@ TEST_F(ProductPlans, AProgramGetsADeviceLinkInFrontAndTheStaticRuntimeBehind) {
   EXPECT_EQ(modules_in(plan.device.links[0]), "caller.o twice.o");
   EXPECT_EQ(names_of(plan.device.links[0].targets), words("sm_90"));
   EXPECT_EQ(plan.device.links[0].stub.shared.hook, "");
-  EXPECT_TRUE(plan.warnings.empty());
+  EXPECT_TRUE(plan.findings.empty());
   EXPECT_TRUE(plan.expected);
   EXPECT_FALSE(plan.seal);
 }

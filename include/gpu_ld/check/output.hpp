@@ -17,8 +17,19 @@
 //     6  variables.hpp        a device variable of which a library has a copy too   a warning
 //     7  (output.cpp)         OpenACC or OpenMP code for the GPU that was left out  an error, but see below
 //
-// Checks 2 and 3 run only if check 1 finds nothing. Checks 5 and 6 compare the output with its shared
-// libraries. They do not judge a fault between two libraries, which would be there without the output.
+// They read these bytes:
+//
+//     1      the ids of modules and stubs in the section __nv_module_id, and the dynamic symbols
+//     2      the fatbins of the modules and of the images; the answer is cached, since they must be unpacked
+//     3      the symbol table
+//     4      the record in the section .gpu_ld.sharing, and the dynamic symbols
+//     5, 6   the dynamic symbols, relocations and device code of the output and of its shared libraries
+//     7      all of the file, for the name of the function that registers offloaded code
+//
+// Checks 2 and 3 run only if the file registers device code and check 1 finds nothing, and check 3 not for an
+// object. `Expectations` can also spare check 2, where the plan knows that nvlink kept every kernel. Checks 5
+// and 6 do not judge a fault between two libraries, which would be there without the output. `--gpu-inspect`
+// adds one check: that the libraries still have the device code that was shared (shared_code.hpp).
 //
 // The plan words the finding of check 7, in plan/other_compilers.cpp. It is only a warning if gcc itself made
 // no GPU code and the link has no CUDA runtime, since the loops then run on the host with the host's memory.

@@ -29,7 +29,7 @@ struct DevicePlan {
   std::vector<ExistingLink> existing_links;
   std::vector<DeviceLink> links;  // These are the device links that we make.
   Targets targets;                // These are the targets of all the output's images together.
-  std::vector<Message> warnings;
+  std::vector<Message> findings;
   // Whether one of `links` has a module with only LTO code. We cannot read what such code needs, so only
   // running the link tells whether it lacks something.
   bool has_module_with_only_lto = false;

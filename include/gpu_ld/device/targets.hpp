@@ -31,7 +31,7 @@ struct Targets {
   Architectures chosen = {};
   std::string reason = {};
   std::vector<DroppedArchitecture> dropped = {};
-  std::vector<Message> warnings = {};
+  std::vector<Message> findings = {};
 };
 
 // The architectures that a toolkit can link for.

@@ -6,7 +6,7 @@
 //
 // Relocatable code (`nvcc -dc`) is a *module*. Its fatbin is in `__nv_relfatbin`, its wrapper is called
 // `__fatbinwrap<id>`, and its constructor calls `__cudaRegisterLinkedBinary<id>`, which it leaves undefined.
-// A *device link* joins modules into one *image* in `.nv_fatbin` and defines those functions in a *stub*.
+// A *device link* combines modules into one *image* in `.nv_fatbin` and defines those functions in a *stub*.
 // The stub hands the image to the runtime once every module on its list has called in: with one module too
 // many or too few, no kernel is registered, and no tool complains.
 #pragma once

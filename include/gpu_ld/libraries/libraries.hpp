@@ -43,7 +43,7 @@ struct Libraries {
   // Whether a round has decided on cudart. It may have decided on none, under --gpu-cudart=none.
   bool is_runtime_decided = false;
   bool has_static_runtime = false;
-  std::vector<Message> warnings;
+  std::vector<Message> findings;
 
   // These are the demands of the last round alone. If there is none, the choice is complete.
   std::vector<LibraryDemand> demands;

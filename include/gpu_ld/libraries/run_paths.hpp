@@ -14,7 +14,7 @@ namespace gpu_ld {
 struct RunPaths {
   Strings flags;                          // These go at the end of the host compiler's command.
   std::vector<Replacement> replacements;  // These rewrite the line's -rpath options that have an empty entry.
-  std::vector<Message> warnings;
+  std::vector<Message> findings;
 };
 
 RunPaths plan_run_paths(const Context& context, const std::vector<Library>& libraries);

@@ -20,10 +20,10 @@ struct Glance {
   enum class Sight {
     nothing,  // Every input was read, and none has to do with CUDA.
     doubt,    // No input that was read has to do with CUDA, but some may be hidden.
-    cuda,     // The link must be planned: it has to do with CUDA, or its options ask for a plan.
+    plan,     // The line must be planned: it has to do with CUDA, is a compile, or asks for a plan.
   };
 
-  Sight sight = Sight::cuda;
+  Sight sight = Sight::plan;
   // This is unset if the inputs were not read, or do not fit in memory.
   std::optional<InputReader> reader = {};
   Strings pipes = {};       // These inputs can be read only once.

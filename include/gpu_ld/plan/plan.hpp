@@ -26,7 +26,8 @@ enum class HostLine {
 struct Plan {
   HostLine host_line = HostLine::edited;
   std::string output;
-  std::vector<Message> warnings;
+  // A finding that was made with `refusal` stops the link, unless it is lenient. Any other is a warning.
+  std::vector<Message> findings;
   DevicePlan device;
   // Whether the LTO code of a device link may turn out to need something that the line has to offer. Even
   // --explain must then run nvlink to know the final plan.

@@ -19,21 +19,28 @@
 //                   device_limit_causes.cpp      the linked code exceeds a limit of the GPU
 //                   device_mismatch_causes.cpp   modules disagree
 //
+// A link that has nothing to do with CUDA gets no causes, since it must print just what gcc does. So a test
+// of a cause needs a CUDA object on its line, or an undefined name that looks like the toolkit's, as cudaFoo
+// does.
+//
+// A function that a release of CUDA has removed needs no code: give it a row in toolchain/catalog.cpp.
+//
 // ---- Adding a cause for the host linker ----
 //
-// Write a function in host_causes.cpp, and add `append(causes, causes_in_old_api(failure));` to
+// Write a function in host_causes.cpp, and add `append(causes, causes_in_misspelt_launch(failure));` to
 // `causes_on_host` at the end of that file. (A function in another file is declared in host_failure.hpp.) A
-// symbol gets only the first cause that fits, so the stronger the evidence, the earlier the call.
+// symbol gets only the first cause that fits, so put the call first if it knows the very name of
+// the symbol, and last otherwise.
 //
-//     std::vector<Message> causes_in_old_api(HostFailure& failure) {
+//     std::vector<Message> causes_in_misspelt_launch(HostFailure& failure) {
 //       return failure.explain_each([](const MissedSymbol& missing) -> std::optional<Message> {
-//         if (missing.name != "old_launch") return std::nullopt;
-//         return Message{missing.need + ", which was removed", {"call new_launch instead"}};
+//         if (missing.name != "cudaLaunchKernal") return std::nullopt;
+//         return Message{missing.need + ", which is misspelt", {"call cudaLaunchKernel"}};
 //       });
 //     }
 //
 // `explain_each` offers each undefined symbol that has no cause yet. `missing.name` is the symbol as mangled,
-// `missing.user` the object that needs it, and `missing.need` a text such as "main.o needs old_launch".
+// `missing.user` the object that needs it, and `missing.need` a text such as "main.o needs cudaFoo".
 //
 // A cause that is not about an undefined symbol searches the linker's text, `failure.messages`, and then
 // looks for the files at fault; `causes_in_code_without_pic` in host_causes.cpp is a short example. The
@@ -56,7 +63,7 @@
 //
 // ---- Testing and documenting it ----
 //
-// Add a script to tests/e2e/causes that runs `refused gpu-ld ... -o app` and then `says 'which was removed'`,
+// Add a script to tests/e2e/causes that runs `refused gpu-ld ... -o app` and then `says 'which is misspelt'`,
 // and quote the message in docs/troubleshooting.md.
 #pragma once
 

@@ -6,7 +6,8 @@
 // this body, and libcpu.a is never searched. We say that the definition *rebinds* twice().
 //
 // So we compare with the resolution from before any such member, and link a copy of twice.o in which the
-// definitions that would rebind a symbol have private names.
+// definitions that would rebind a symbol have private names. If we cannot edit the member, the link is
+// refused.
 //
 // In this file, `position` is the index of a member's archive in `Inputs::sequence`.
 #pragma once

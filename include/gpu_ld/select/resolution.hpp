@@ -40,10 +40,11 @@ struct Demands {
   std::vector<Binding> bindings = {};
   // These members are extracted from their archives, and named at the start of the line.
   std::vector<const Object*> copies = {};
-  // These are the definitions that get private names in a member's copy; see host_meaning.hpp. An empty list
-  // records that the member has been judged.
-  std::unordered_map<const Object*, std::vector<SymbolId>> hidden = {};
-  std::vector<Message> warnings = {};
+  // These are the definitions that get private names in a member's copy; see host_meaning.hpp. A member
+  // that has been judged and needs no copy has an empty list, so that it is not judged again.
+  std::unordered_map<const Object*, std::vector<SymbolId>> private_symbols = {};
+  // These refuse the link, for a member that would rebind a host symbol and that we cannot edit.
+  std::vector<Message> findings = {};
   // This maps each symbol that the device code of a shared library needs to a library that needs it.
   std::map<std::string, std::string> for_libraries = {};
   // This is set in the result of a round that got as far as the needs of device code.
@@ -60,7 +61,7 @@ struct Demands {
   // Whether nothing here changes what the linker does, so that another round would bring nothing new.
   bool empty() const {
     return needed.empty() && bindings.empty() && copies.empty() &&
-           std::ranges::all_of(hidden, [](const auto& entry) { return entry.second.empty(); });
+           std::ranges::all_of(private_symbols, [](const auto& entry) { return entry.second.empty(); });
   }
   // Adds the result of a round.
   void add(Demands more);

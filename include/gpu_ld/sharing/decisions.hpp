@@ -32,7 +32,7 @@ namespace gpu_ld {
 
 struct SharingDecisions {
   // These are the images to join, each with the reason in words.
-  std::map<const Image*, std::string> joined;
+  std::map<const ImageModules*, std::string> joined;
   // The device link needs these modules of libraries. Those that no join brings in are to be borrowed. A
   // module may be listed more than once, and then its first entry gives the reason.
   std::vector<ReachedCode> needed_modules;

@@ -10,6 +10,9 @@
 //     nvcc -shared                         exported                         interposable
 //     gcc -shared                          undefined                        missing
 //     gpu-ld -shared                       hidden, in a stub without one    unreachable
+//
+// nvcc and gpu-ld link the static runtime by default. That forbids a join whatever the stub, and it is the
+// obstacle that the user is told of; see obstacles.hpp.
 #pragma once
 
 #include <optional>
@@ -35,7 +38,7 @@ enum class StubKind {
 
 // The modules of a library that one stub registers, and that therefore can only be joined together. Most
 // libraries have one image, but a sealed object brings one of its own.
-struct Image {
+struct ImageModules {
   StubKind stub = StubKind::unreachable;
   std::vector<const cuda::Module*> modules = {};
   const sharing::Record* record = nullptr;  // It is null unless gpu-ld left a record for this image.
@@ -55,7 +58,7 @@ class LibraryCode {
 
   Object object;
   std::vector<sharing::Record> records;
-  std::vector<Image> images;
+  std::vector<ImageModules> images;
   // The library has borrowed these modules from other libraries. They belong to none of `images`.
   std::vector<cuda::Module> copies;
   // These are the ids for which its dynamic symbols have `__cudaRegisterLinkedBinary<id>` undefined, and

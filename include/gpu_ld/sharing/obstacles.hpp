@@ -15,8 +15,8 @@ struct JoinObstacle {
   Strings cures;
 };
 
-// Returns what keeps this link from joining `target`, or nothing if it can. If there are obstacles both in
+// Returns what keeps this link from joining `candidate`, or nothing if it can. If there are obstacles both in
 // the library and in this link, the text is the library's, and the cures cover both.
-std::optional<JoinObstacle> obstacle_to_joining(const Inputs& inputs, const LibraryImage& target);
+std::optional<JoinObstacle> obstacle_to_joining(const Inputs& inputs, const LibraryImage& candidate);
 
 }  // namespace gpu_ld

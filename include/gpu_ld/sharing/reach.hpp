@@ -7,9 +7,9 @@
 //                   __device__ int total;
 //                   __device__ const int weights[] = {1, 2};
 //
-// A walk from `measure` gives two results, both with the cause "main.o needs count". The first says that the
-// module of libstats.so was reached, and the second that its variable `total` was. `weights` is constant, so
-// it only goes into `tables`.
+// A walk from `measure` gives two results, both with the first need "main.o needs count". The first says that
+// the module of libstats.so was reached, and the second that its variable `total` was. `weights` is constant,
+// so it only goes into `tables`.
 //
 // We cannot read LTO code, so a name that leads into a library's LTO code counts as a variable. A needless
 // join is harmless, whereas a private copy of a variable gives wrong results.
@@ -32,7 +32,7 @@ struct LocatedModule {
   const Object* object = nullptr;
   const cuda::Module* module = nullptr;
   const LibraryCode* library = nullptr;  // It is null for a module of the output.
-  const Image* image = nullptr;          // It is null for a module of the output, and for a borrowed copy.
+  const ImageModules* image = nullptr;   // It is null for a module of the output, and for a borrowed copy.
 
   bool is_in_library() const { return library != nullptr; }
   bool is_borrowed_copy() const { return library != nullptr && image == nullptr; }
@@ -51,7 +51,7 @@ struct NeededSymbol {
 struct ReachedCode {
   LocatedModule where;
   // This is the reference between two files that led here, perhaps through further calls. Messages name it.
-  NeededSymbol cause;
+  NeededSymbol first_need;
   std::string variable = {};  // It is empty if the result is the module itself.
   // Whether `variable` is really a name in LTO code, which is only assumed to use a variable.
   bool is_assumed = false;
@@ -115,15 +115,15 @@ class CodeWalker {
   struct Visit {
     Node* node = nullptr;
     std::string name;
-    NeededSymbol cause;
+    NeededSymbol first_need;
   };
 
   void add_to_scope(Scope& scope, const LocatedModule& where);
   Node* find_definer(Node& user, const std::string& name);
   Node* find_in_output_first(const std::string& name);
   Node* find_in_libraries(const std::string& name);
-  void enqueue(Node& node, const std::string& name, const NeededSymbol& cause);
-  void follow_reference(Node& user, const std::string& name, const NeededSymbol& cause);
+  void enqueue(Node& node, const std::string& name, const NeededSymbol& first_need);
+  void follow_reference(Node& user, const std::string& name, const NeededSymbol& first_need);
   void report(const Visit& visit, const device_code::Definition* definition,
               std::vector<ReachedCode>& results);
 

@@ -21,7 +21,7 @@ namespace gpu_ld {
 struct LibraryImage {
   const SharedLibrary* library = nullptr;  // It points into `SharedLibraries::found`.
   const LibraryCode* code = nullptr;
-  const Image* image = nullptr;
+  const ImageModules* image = nullptr;
 };
 
 // Whether the two images are in different libraries and can only be joined together.
@@ -30,11 +30,11 @@ bool are_tied(const LibraryImage& a, const LibraryImage& b);
 // Whether the library still has the device code that it had when another file recorded `use` of it.
 bool is_up_to_date(const sharing::Use& use, const LibraryCode& library);
 
-// Returns why the joins of `target` that other libraries have made would fail in a process with the images
+// Returns why the joins of `candidate` that other libraries have made would fail in a process with the images
 // `loaded`. Returns an empty string if there is no such join, or if they would work.
-std::string why_earlier_joins_fail(const LibraryImage& target, std::span<const LibraryImage> loaded);
+std::string why_earlier_joins_fail(const LibraryImage& candidate, std::span<const LibraryImage> loaded);
 
-// Whether `target` has had no device link, and `loaded` does not supply a stub for all its modules either.
-bool lacks_stub(const LibraryImage& target, std::span<const LibraryImage> loaded);
+// Whether `candidate` has had no device link, and `loaded` does not supply a stub for all its modules either.
+bool lacks_stub(const LibraryImage& candidate, std::span<const LibraryImage> loaded);
 
 }  // namespace gpu_ld

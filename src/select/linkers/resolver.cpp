@@ -89,10 +89,11 @@ void Resolver::take(const Object& named, std::size_t position, std::optional<Sym
   result_.taken.push_back({.object = &object, .position = position, .for_symbol = for_symbol});
 
   const std::size_t pending_before = pending_.size();
-  const auto hidden = demands_->hidden.find(&object);
+  const auto private_symbols = demands_->private_symbols.find(&object);
   for (const Symbol& symbol : object.symbols) {
-    const bool is_hidden = hidden != demands_->hidden.end() && is_one_of(symbol.id, hidden->second);
-    if (!is_hidden) read_symbol(symbol, object);
+    const bool is_private =
+        private_symbols != demands_->private_symbols.end() && is_one_of(symbol.id, private_symbols->second);
+    if (!is_private) read_symbol(symbol, object);
   }
   if (object.is_unread()) has_unread_input_ = true;
 

@@ -1,6 +1,6 @@
 #!/bin/bash
-# Of two members that define a device function, the first on the line is taken. A loose object
-# beats both.
+# Of two members that define a device function, the first after the file that needs it is taken. An object
+# outside an archive beats both.
 . "$(dirname "$0")/../lib.sh"
 
 usual

@@ -9,5 +9,5 @@ library audit audit.o -ltally
 program -Wl,--no-as-needed -ltally -laudit
 in_one_image audit set
 
-gcc main.o -L. -Wl,--no-as-needed -ltally -laudit -o app
+gcc main.o -L. -Wl,--no-as-needed -ltally -laudit -Wl,--disable-new-dtags,-rpath,"$CUDA_LIB" -o app
 stops 'libaudit.so shares device code with libtally.so'

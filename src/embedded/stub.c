@@ -17,8 +17,8 @@
 // - The library's stub is nvcc's, or it has none. Then we export `__cudaRegisterLinkedBinary<id>` for its
 //   modules, and their constructors call in here. Only a checksum tells that the code is what was linked.
 //
-// With a slot that stays empty, or a module that has no slot, launches would fail or a variable would exist
-// twice. The stub then says so and ends the process.
+// If a joined library lacks a module that was linked, or has changed or gained one, launches would fail or a
+// variable would exist twice. The stub then says so and ends the process.
 #include "gpu_ld/embedded/stub_table.h"
 
 #include <stdbool.h>

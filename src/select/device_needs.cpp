@@ -120,8 +120,8 @@ class DeviceNeedFinder {
   // symbol, and `position` is where that stands.
   void satisfy(const std::string& symbol, std::size_t position, const std::string& user) {
     if (defined_.contains(symbol)) return;
-    // nvcc gives every device function and variable a host symbol of the same name, so an archive's index
-    // finds their members without opening them.
+    // nvcc gives an ordinary device function or variable a host symbol of the same name, so an archive's
+    // index finds their members without opening them.
     if (const auto id = inputs_.symbols().find(symbol)) {
       if (choose_first(find_host_definers(*id), symbol, position, user, LtoMembers::accept)) return;
     }
@@ -133,7 +133,7 @@ class DeviceNeedFinder {
   // Chooses the first candidate that defines the symbol on the device, and returns whether there was one.
   bool choose_first(std::vector<Candidate> candidates, const std::string& symbol, std::size_t position,
                     const std::string& user, LtoMembers lto_members) {
-    // Like GNU ld, we prefer the archives after the user, so those before it move to the end.
+    // Like GNU ld, we prefer the user's own archive and those after it, so the earlier ones move to the end.
     const auto first_after_user = std::ranges::partition_point(
         candidates, [&](const Candidate& candidate) { return candidate.position < position; });
     std::rotate(candidates.begin(), first_after_user, candidates.end());

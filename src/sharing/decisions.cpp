@@ -48,6 +48,8 @@ class SharingDecider {
       return is_kept_by_nvlink(name, definition);
     });
     walk_and_join();
+    // This walks nothing, so it uses up no variable. It must come before the next question, because a module
+    // that is needed only for its data makes the link share something too.
     if (own_.has_undefined_symbols) {
       for (const LocatedModule& own : own_.modules) need_data_used_by(*own.module);
     }
@@ -108,7 +110,8 @@ class SharingDecider {
   }
 
   // A module that is reached will be borrowed, unless its image comes to be joined. A library without a
-  // device link is joined at once. If that is impossible, as under `-dlink`, its code can still be borrowed.
+  // device link is joined at once. If that is impossible, as under `-dlink`, its code is borrowed. A program
+  // that would load such a library is still refused, by `join_for_sake_of_libraries`.
   void share_module(const ReachedCode& reached) {
     decisions_.needed_modules.push_back(reached);
     if (!reached.where.is_in_library_without_device_link()) return;

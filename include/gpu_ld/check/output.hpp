@@ -20,8 +20,8 @@
 // They read these bytes:
 //
 //     1      the ids of modules and stubs in the section __nv_module_id, and the dynamic symbols
-//     2      the fatbins of the modules and of the images; the answer is cached, since they must be unpacked
-//     3      the symbol table
+//     2      the exported symbols, and the fatbins of modules and images, whose answer is cached
+//     3      the symbol table, and the device code if two functions have one address
 //     4      the record in the section .gpu_ld.sharing, and the dynamic symbols
 //     5, 6   the dynamic symbols, relocations and device code of the output and of its shared libraries
 //     7      all of the file, for the name of the function that registers offloaded code
@@ -44,6 +44,9 @@
 // module b on no stub's list, asks `Expectations::file_of_module` which input that was, and returns the error
 // "the host linker took libk.a(b.o), which gpu-ld did not expect, ...". Checks 2 and 3 are skipped, the
 // others find nothing, and the link fails with that error.
+//
+// size.hpp and gpus.hpp are not among these checks, and run/run.cpp itself sees that the inputs did not
+// change.
 //
 // To add a check, write a function that returns its findings, call it in `check_output`, and give it a row in
 // the table above. If it needs a fact about the inputs, add a field to `Expectations`.

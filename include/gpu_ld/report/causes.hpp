@@ -64,7 +64,9 @@
 // ---- Testing and documenting it ----
 //
 // Add a script to tests/e2e/causes that runs `refused gpu-ld ... -o app` and then `says 'which is misspelt'`,
-// and quote the message in docs/troubleshooting.md.
+// and quote the message in docs/troubleshooting.md. Provoke the error with real code, since that also proves
+// the tool's wording. Only if the code cannot be made, let `watch_steps` and `before nvlink` of
+// tests/e2e/tools/mishaps.sh print a message that was seen in a real failure.
 #pragma once
 
 #include "gpu_ld/plan/link.hpp"

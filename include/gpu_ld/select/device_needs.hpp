@@ -8,10 +8,12 @@
 //
 //  1. The cubin of caller.o leaves twice() undefined, and no module in the link defines it.
 //  2. nvcc gives a device function a host symbol of the same name, so the index of each archive tells which
-//     members may have twice(). If none of those has it, every member with a module is tried.
-//  3. The archives after caller.o come first, so the order is libb.a, and then liba.a.
+//     members may have twice(). Only if none of those has it is every member with a module tried, since an
+//     instance of a template, or a function from clang, has no host symbol.
+//  3. Each of those two searches starts at caller.o, or at its own archive if it is a member, and goes round
+//     the line. So the order is libb.a, and then liba.a.
 //  4. The first member whose device code really defines twice() is chosen. A host function of that name does
-//     not count.
+//     not count. LTO code cannot be read, so for such a member the host symbol has to be enough.
 //  5. What the chosen member needs on the device is followed in the same way.
 //
 // LTO code does not show what it needs. For that, we guess the members that are harmless to add, and go by

@@ -9,6 +9,11 @@
 // definitions that would rebind a symbol have private names. If we cannot edit the member, the link is
 // refused.
 //
+// There are two exceptions. A weak reference that was null does get the member's definition if another member
+// needs that symbol, as under nvcc. And the member's kernels and device variables do replace those of a
+// shared library, since our device code uses the member's. Members are not compared with each other: if two
+// define one host symbol, the linker treats them as it would any two objects.
+//
 // In this file, `position` is the index of a member's archive in `Inputs::sequence`.
 #pragma once
 

@@ -8,6 +8,9 @@
 // - A device link on the line lists one of its modules.
 // - It is tied to an image that is joined, or it would not be registered properly without a join (ties.hpp).
 //
+// The first and the last reason refuse the link if the join is impossible (obstacles.hpp). The other two then
+// merely do not apply.
+//
 // Every other module that nvlink will ask for is borrowed. Take `gpu-ld main.o -la -lb -lh`:
 //
 //     main.o    the kernel `run` calls f

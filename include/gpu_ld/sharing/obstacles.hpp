@@ -1,6 +1,13 @@
 // Tells whether a join is possible. The library's modules must be able to reach the output's stub at load,
 // and both files must register with one CUDA runtime, which only the shared runtime allows.
 // docs/troubleshooting.md lists the messages.
+//
+// A join can also be refused for reasons that show at other times:
+//
+//     sharing/decisions.cpp    the variable is in a borrowed copy, whose own library is not on the line
+//     sharing/sharing.cpp      the library's runtime has another major version than the one that is chosen
+//     device/shared_stub.cpp   our stub does not fit the toolkit; not even --gpu-lenient allows that
+//     check/shared_code.cpp    the linked output does not export what the library must call
 #pragma once
 
 #include <optional>

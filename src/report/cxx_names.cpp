@@ -23,7 +23,7 @@ bool ends_in_operator_keyword(std::string_view name) {
 // Returns the qualified name without the return type and the parameters, and with `<>` for any template
 // arguments. `void ns::fill<float>(float*)` gives `ns::fill<>`.
 std::string outline(std::string_view symbol) {
-  const std::string name = source_name(symbol);
+  std::string name = source_name(symbol);
   std::string kept;
   int depth = 0;  // This counts the open angle brackets.
   for (std::size_t i = 0; i < name.size(); ++i) {

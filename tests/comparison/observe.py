@@ -5,10 +5,19 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
-from elf import DT_NEEDED, DT_RPATH, DT_RUNPATH, DT_SONAME, SHT_DYNSYM, SHT_SYMTAB, STT_FUNC, Elf
+from elf import (
+    DT_NEEDED,
+    DT_RPATH,
+    DT_RUNPATH,
+    DT_SONAME,
+    SHT_DYNSYM,
+    SHT_SYMTAB,
+    STT_FUNC,
+    Elf,
+)
 from fatbins import cubins_in
 
 WRAPPER_MAGIC = 0x466243B1
@@ -46,7 +55,7 @@ def wrappers_in(file: Elf) -> Iterator[tuple[bool, memoryview]]:
     modules = file.named("__nv_relfatbin")
     for section in file.named(".nvFatBinSegment"):
         words = file.pointers(section)
-        for head, pointer in zip(words, words[1:]):
+        for head, pointer in pairwise(words):
             if head & 0xFFFFFFFF != WRAPPER_MAGIC:
                 continue
             if any(0 <= pointer - module.address < module.size for module in modules):

@@ -95,7 +95,7 @@ TEST_F(LibraryChoice, GivesRunPathsButNeverToStubs) {
   shared("cuda/lib/stubs/libcuda.so", "cuInit");
   EXPECT_THAT(flags("blas.o"), testing::EndsWith("--pop-state"));  // This toolkit is in the temporary folder.
   make_folders("temporary");
-  set("TMPDIR", real_path("temporary").c_str());
+  set("TMPDIR", real_path("temporary"));
   EXPECT_THAT(flags("blas.o"), testing::EndsWith(" -Wl,-rpath," + real_path("cuda/lib")));
   EXPECT_THAT(flags("blas.o --gpu-no-rpath"), testing::EndsWith("--pop-state"));
   EXPECT_THAT(flags("driver.o"), testing::EndsWith("--pop-state"));

@@ -1,5 +1,5 @@
 #!/bin/bash
-# An edit of a listed file reaches the program by itself, and one of a header as the recipe says.
+# An edit of a source or of a listed header reaches the program by itself.
 . "$(dirname "$0")/../lib.sh"
 . "$HERE/packages.bash"
 
@@ -11,7 +11,6 @@ build
 works program 'edited sm_90'
 
 echo '#define edited renamed' >>kernels/cbits/launch.cuh
-touch kernels/cbits/*.cu.c
 build
 works program 'renamed sm_90'
 lacks edited <seen

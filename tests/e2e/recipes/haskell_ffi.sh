@@ -34,5 +34,7 @@ sed -i 's/cabal-version: 2.4/cabal-version: 3.4/; s/depends: gpu/depends: kernel
 
 printf '%s\n' 'module Constant where' '#include <of_toolkit.h>' 'constant = {#const SEVEN#} :: Int' >Constant.chs
 printf '%s\n' 'import Constant' 'main = print constant' >program/App.hs
-sed -i -e 's/Capi/&, Constant/' -e "/cc-options/a\\$(blocks 'heading == "cabal" && /cpp-options/')" kernels.cabal
+sed -i 's/Capi/&, Constant/' kernels.cabal
+same 7 "$("$TEST_NEW_CABAL/bin/cabal" run -v0 --builddir=by-option --c2hs-options='--cppopts=-wrapper --cppopts=gpu-ld' app)"
+sed -i "/cc-options/a\\$(blocks 'heading == "cabal" && /cpp-options/')" kernels.cabal
 same 7 "$("$TEST_NEW_CABAL/bin/cabal" run -v0 app)"

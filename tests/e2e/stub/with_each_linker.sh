@@ -1,0 +1,24 @@
+#!/bin/bash
+# A joining stub reaches the C library through pointers in its table. That works, and the stub can be unwound,
+# with each linker, with and without PIE.
+. "$(dirname "$0")/../lib.sh"
+. "$HERE/../sharing/sharing.bash"
+
+need ld.gold ld.lld mold
+rdc audit tally
+variant changed tally -DBIAS=1
+
+for linker in bfd gold lld mold; do
+  for kind in -pie -no-pie; do
+    library tally -fuse-ld=$linker tally.o
+    program -fuse-ld=$linker $kind -Wl,-z,now,-z,text,--gc-sections audit.o -ltally
+    in_one_image audit set
+
+    LD_LIBRARY_PATH=. gdb -batch -nx -ex 'set breakpoint pending on' -ex 'break __cudaRegisterFatBinary' \
+      -ex run -ex backtrace ./app >frames 2>&1 </dev/null
+    has '^#[0-9].* in _start ' <frames
+
+    library tally changed.o
+    stops '.*libtally.so'
+  done
+done

@@ -114,7 +114,7 @@ class CoffTranslator {
     entry.st_value = symbol.value;
 
     // COFF counts sections from 1. The number of a symbol in no section wraps round to a huge index.
-    const auto index = static_cast<std::size_t>(symbol.section - 1);
+    const auto index = static_cast<std::size_t>(symbol.section) - 1;
     if (index < section_numbers_.size() && section_numbers_[index] != left_out) {
       entry.st_shndx = section_numbers_[index];
       entry.st_value += sections_[index].address;

@@ -298,5 +298,21 @@ TEST(LinkerScripts, TheRestIsLeftToTheLinker) {
   }
 }
 
+// The number is the lowest that such an object can hold, so that to subtract from it would overflow.
+TEST(BigObject, KeepsASymbolWithANegativeSectionDefined) {
+  constexpr std::uint32_t header_size = 56;
+  std::string bytes = bytes_of(std::array<std::uint16_t, 4>{0, 0xffff, 2, coff::machine_x64});
+  bytes.resize(header_size - 8);
+  bytes += bytes_of(std::array<std::uint32_t, 2>{header_size, 1});  // These place and count the symbols.
+  bytes += "absolute" + bytes_of(std::array<std::int32_t, 2>{42, INT32_MIN});
+  bytes += bytes_of(std::array<std::uint8_t, 4>{0, 0, coff::class_external, 0});
+
+  const ElfView view(bytes);
+  const elf::Symbol symbol = view.file().symbols()[1];
+  EXPECT_EQ(symbol.name, "absolute");
+  EXPECT_EQ(symbol.value, 42);
+  EXPECT_TRUE(symbol.is_defined());
+}
+
 }  // namespace
 }  // namespace gpu_ld::test

@@ -18,7 +18,6 @@ using CabalFields = std::map<std::string, Strings>;
 //       c-sources: a.c,
 //                  b.cu.c
 CabalFields read_cabal_fields(const std::string& text) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   CabalFields fields;
   std::string name;  // This is empty outside a field, as after `library`.
   std::size_t indent_of_name = 0;

@@ -1,10 +1,12 @@
 #include "gpu_ld/check/linked_file.hpp"
 
+#include "gpu_ld/formats/cuda_object.hpp"
+
 namespace gpu_ld {
 
 // Each fatbin that is registered has a wrapper in this section; see formats/cuda_object.hpp.
 bool registers_device_code(const elf::File& file) {
-  return file.find_section(".nvFatBinSegment").has_value();
+  return file.find_section(cuda::wrappers_section).has_value();
 }
 
 std::set<std::string_view> names_exported_by(const elf::File& file) {

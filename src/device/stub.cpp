@@ -219,7 +219,7 @@ class StubWriter {
     wrapper_.add(cuda::image_wrapper);
     wrapper_.point_to_symbol(wrapper_.add_null_pointer(), stub_.image_symbol);
     wrapper_.point_to_symbol(wrapper_.add_null_pointer(), data_.symbol(), list);
-    wrapper_.put_into(object_, ".nvFatBinSegment", SHF_ALLOC | SHF_WRITE);
+    wrapper_.put_into(object_, cuda::wrappers_section, SHF_ALLOC | SHF_WRITE);
     object_.symbols.push_back({.name = stub_.image_symbol, .visibility = STV_HIDDEN});
     data_.point_to_symbol(offsetof(gpu_ld_table, image), wrapper_.symbol());
   }
@@ -234,7 +234,7 @@ class StubWriter {
 
   void add_records_for_later_links() {
     for (const std::string& id : stub_.ids) list_of_ids_ += fmt::format("{}{}{}", cuda::stub_mark, id, '\0');
-    if (!list_of_ids_.empty()) add_record("__nv_module_id", list_of_ids_, "gpu_ld_ids");
+    if (!list_of_ids_.empty()) add_record(cuda::ids_section, list_of_ids_, "gpu_ld_ids");
     if (stub_.shared.empty()) return;
     sharing_record_ = sharing::encode(stub_.shared);
     add_record(sharing::section, sharing_record_, "gpu_ld_sharing");

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/elf_writer.hpp"
 
 namespace gpu_ld {
@@ -166,7 +167,7 @@ std::vector<CodePattern> registrations_in(const elf::File& object, std::size_t f
 std::vector<Patch> put_registration_first(
     const elf::File& linked, const std::function<std::vector<CodePattern>()>& registrations_of_inputs) {
   const auto array = linked.find_section(".init_array");
-  if (!array || !linked.find_section(".nvFatBinSegment")) return {};
+  if (!array || !linked.find_section(cuda::wrappers_section)) return {};
   const std::vector<Constructor> constructors = constructors_in(linked, *array);
 
   std::vector<bool> is_registration;

@@ -9,9 +9,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view wrappers_section = ".nvFatBinSegment";
-constexpr std::string_view ids_section = "__nv_module_id";
-
 // This is a wrapper of version 1 whose two pointers are null.
 constexpr auto blank_wrapper = "\xb1\x43\x62\x46\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"sv;
 static_assert(blank_wrapper.size() == wrapper_size);

@@ -9,7 +9,6 @@ namespace {
 using fatbin::Entry, fatbin::Kind;
 
 constexpr std::string_view lto_magic = "\xed\x43\x4e\x7f";
-constexpr std::string_view utf8_byte_order_mark = "\xef\xbb\xbf";
 
 bool is_cubin(Bytes bytes) {
   return elf::is_supported(bytes) && load<Elf64_Ehdr>(bytes, 0, "the ELF header").e_machine == EM_CUDA;
@@ -74,7 +73,7 @@ bool is_device_file(std::string_view name, Bytes bytes) {
 std::string as_fatbin(Bytes bytes) {
   if (bytes.starts_with(fatbin::magic)) return std::string(fatbin::read(bytes).bytes);
   // An editor may start PTX with a byte order mark, which ptxas rejects.
-  if (bytes.starts_with(utf8_byte_order_mark)) bytes.remove_prefix(utf8_byte_order_mark.size());
+  if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
   Entry entry = entry_of_code(bytes);
   entry.payload = bytes;
   return fatbin::with_one_entry(entry);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "gpu_ld/formats/coff.hpp"
+#include "gpu_ld/formats/elf_writer.hpp"
 
 namespace gpu_ld {
 namespace {
@@ -73,16 +74,10 @@ class CoffTranslator {
     return header;
   }
 
-  std::uint32_t add_name(std::string_view name) {
-    const auto offset = static_cast<std::uint32_t>(names_.size());
-    names_.append(name).push_back('\0');
-    return offset;
-  }
-
   std::uint16_t add_section(std::string_view name, std::uint32_t type, Bytes data) {
     if (headers_.size() == SHN_LORESERVE) throw Error("it has too many sections of CUDA code");
     Elf64_Shdr header{};
-    if (!name.empty()) header.sh_name = add_name(name);
+    if (!name.empty()) header.sh_name = elf::add_to_string_table(names_, name);
     header.sh_type = type;
     header.sh_offset = out_.size();
     header.sh_size = data.size();
@@ -109,7 +104,7 @@ class CoffTranslator {
 
   void add_symbol(const coff::Symbol& symbol, std::string& table) {
     Elf64_Sym entry{};
-    entry.st_name = add_name(symbol.name);
+    entry.st_name = elf::add_to_string_table(names_, symbol.name);
     entry.st_info = static_cast<unsigned char>(ELF64_ST_INFO(binding_of(symbol), STT_NOTYPE));
     entry.st_value = symbol.value;
 

@@ -6,8 +6,6 @@
 namespace gpu_ld {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
 // Returns the length of `text` up to and including the first `end` from `from` on, or all of it if there is
 // none.
 std::size_t length_through(std::string_view text, std::size_t from, std::string_view end) {

@@ -1,6 +1,7 @@
 #include "gpu_ld/inputs/object.hpp"
 
 #include "gpu_ld/formats/coff.hpp"
+#include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/device_file.hpp"
 #include "gpu_ld/formats/lto.hpp"
 #include "gpu_ld/inputs/toolkit_library.hpp"
@@ -154,7 +155,7 @@ std::vector<std::string_view> Object::needed_libraries() const {
 }
 
 bool Object::has_device_code_section() const try {
-  return elf::File(bytes).find_section(".nvFatBinSegment").has_value();
+  return elf::File(bytes).find_section(cuda::wrappers_section).has_value();
 } catch (const Error&) {
   return false;  // A damaged library is the linker's to judge.
 }

@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/libraries/language_runtimes.hpp"
 #include "gpu_ld/libraries/library.hpp"
 #include "gpu_ld/toolchain/catalog.hpp"
@@ -84,7 +85,7 @@ bool output_has_cuda(const Glance& glance) try {
   const ElfView view(mapped ? mapped->bytes() : Bytes{});
   if (!view) return false;
   const elf::File file = view.file();
-  if (file.find_section(".nvFatBinSegment") || file.find_section(".llvm.offloading")) return true;
+  if (file.find_section(cuda::wrappers_section) || file.find_section(".llvm.offloading")) return true;
   return std::ranges::any_of(file.symbols(SHT_DYNSYM).link_symbols(), [&](const LinkSymbol& symbol) {
     return symbol.kind == LinkSymbol::Kind::undefined && would_supply_symbol(glance, symbol.name);
   });

@@ -1,6 +1,5 @@
 // The part of `Probes` that supplies gpu-ld's embedded C code for the machine that a link is for.
 #include "gpu_ld/formats/coff.hpp"
-#include "gpu_ld/job/runner.hpp"
 #include "gpu_ld/probe/probes.hpp"
 
 namespace gpu_ld {
@@ -15,6 +14,7 @@ Strings flags_for_embedded_code(std::uint16_t machine) {
   Strings flags = split(embedded::flags, " ");
   if (machine == EM_X86_64) flags.emplace_back(embedded::flag_for_x86_64);
   if (machine == EM_AARCH64) flags.emplace_back(embedded::flag_for_aarch64);
+  append(flags, {"-x", "c"});  // g++ would take the file for C++.
   return flags;
 }
 
@@ -32,22 +32,8 @@ Bytes Probes::object_of(const embedded::Code& code, std::uint16_t machine) const
   // will then do, and the report of that failure names the user's.
   if (!host_compiles_for(*this, machine)) return code.object;
 
-  Strings arguments = flags_for_embedded_code(machine);
-  Strings question = host_identity();
-  append(question, host.target_flags);
-  append(question, arguments);
-  question.emplace_back(code.source);
-  return answers.recall(question, [&] {
-    const std::string source = workspace.unique_path(std::string(code.file_name));
-    const std::string output = source + ".o";
-    write_file(source, code.source);
-    append(arguments, {"-x", "c", "-c", source, "-o", output});
-    const Finished finished = run_trial(host.own_command(arguments));
-    if (finished.status != 0) {
-      throw Error(fmt::format("{} cannot compile gpu-ld's {}", host.name, code.file_name), {finished.errors});
-    }
-    return std::string(MappedFile::require(output).bytes());
-  });
+  return compile_own_source(code.file_name, code.source, flags_for_embedded_code(machine),
+                            fmt::format("compile gpu-ld's {}", code.file_name));
 }
 
 }  // namespace gpu_ld

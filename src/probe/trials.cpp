@@ -165,19 +165,26 @@ std::optional<std::string> Probes::compile_intermediate_code(const Origin& origi
   return output;
 }
 
-std::string Probes::assemble(const std::string& source) const {
+const std::string& Probes::compile_own_source(std::string_view file_name, std::string_view source,
+                                              const Strings& flags, std::string_view task) const {
   Strings question = host_identity();
   append(question, host.target_flags);
-  question.push_back(source);
+  append(question, flags);
+  question.emplace_back(source);
   return answers.recall(question, [&] {
-    const std::string input = workspace.unique_path("parts.s");
+    const std::string input = workspace.unique_path(std::string(file_name));
+    const std::string output = input + ".o";
     write_file(input, source);
-    const Finished finished = run_trial(host.own_command({"-c", input, "-o", input + ".o"}));
-    if (finished.status != 0) {
-      throw Error(fmt::format("{} cannot assemble code of gpu-ld's", host.name), {finished.errors});
-    }
-    return std::string(MappedFile::require(input + ".o").bytes());
+    Strings arguments = flags;
+    append(arguments, {"-c", input, "-o", output});
+    const Finished finished = run_trial(host.own_command(arguments));
+    if (finished.status != 0) throw Error(fmt::format("{} cannot {}", host.name, task), {finished.errors});
+    return std::string(MappedFile::require(output).bytes());
   });
+}
+
+std::string Probes::assemble(const std::string& source) const {
+  return compile_own_source("parts.s", source, {}, "assemble code of gpu-ld's");
 }
 
 std::vector<Origin> Probes::trace_link(const TraceRequest& trace) const {

@@ -1,5 +1,6 @@
 #include "gpu_ld/sharing/library_code.hpp"
 
+#include "gpu_ld/formats/cuda_object.hpp"
 #include "gpu_ld/formats/shadows.hpp"
 
 namespace gpu_ld {
@@ -7,7 +8,7 @@ namespace gpu_ld {
 bool LibraryCode::is_in(Bytes bytes) {
   try {
     const elf::File file(bytes);
-    if (!file.find_section(".nvFatBinSegment")) return false;
+    if (!file.find_section(cuda::wrappers_section)) return false;
     if (file.find_section(cuda::modules_section) || file.find_section(sharing::section)) return true;
     return std::ranges::any_of(cuda::id_records(file), &cuda::IdRecord::is_of_stub);
   } catch (const Error&) {

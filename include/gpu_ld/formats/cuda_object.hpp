@@ -19,6 +19,8 @@
 namespace gpu_ld::cuda {
 
 constexpr std::string_view modules_section = "__nv_relfatbin";
+constexpr std::string_view wrappers_section = ".nvFatBinSegment";
+constexpr std::string_view ids_section = "__nv_module_id";
 constexpr std::string_view wrapper_prefix = "__fatbinwrap";
 constexpr std::string_view register_prefix = "__cudaRegisterLinkedBinary";
 

@@ -102,6 +102,11 @@ class Probes {
   Answers& answers;
 
  private:
+  // Returns the object that the host compiler makes of a source of ours, and has the cache keep it. If that
+  // fails, the error says that the compiler cannot do `task`.
+  const std::string& compile_own_source(std::string_view file_name, std::string_view source,
+                                        const Strings& flags, std::string_view task) const;
+
   std::string ask(const Strings& arguments, const Strings& also_depends_on = {}) const;
   std::string ask_linker() const;
   virtual std::string ask_driver() const;

@@ -20,6 +20,9 @@ namespace gpu_ld {
 
 using Strings = std::vector<std::string>;
 
+// Some editors put these bytes at the start of a file in UTF-8.
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
